@@ -1,0 +1,18 @@
+#!/bin/sh
+# Installs the Debian packages that the tests drive: a broker, the camera libraries, a browser, a tracer and systemd.
+set -eu
+wanted="chromium chromium-driver debootstrap libfreenect-bin libfreenect0.5 libusb-1.0-0 mosquitto mosquitto-clients
+openssl strace systemd"
+
+if ! command -v apt-get >/dev/null; then
+    echo "No apt-get here. Install the equivalents of: $wanted"
+    exit 0
+fi
+missing=""
+for package in $wanted; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+[ "$(id -u)" = 0 ] && as_root="" || as_root="sudo"
+$as_root apt-get update -qq
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
