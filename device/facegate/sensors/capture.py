@@ -1,0 +1,230 @@
+"""Frames from a child process that is watched, and replaced whenever it fails."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
+from typing import Self
+
+from facegate.profile import Profile
+from facegate.sensors.camera import CameraError, CameraInfo
+from facegate.sensors.corrections import Corrections
+from facegate.sensors.handover import Header, Orders, Slot, Wishes
+from facegate.sensors.sources import parse_source, recorded_frames
+from facegate_models.errors import InputError
+from facegate_models.frame import Frame
+
+STALL_S = 1.7  # a fault must be known within 2 s
+OPENING_S = 20.0  # until the first frame: a cold start of Python, the SDK and the camera
+FIRST_RETRY_S, LAST_RETRY_S = 0.25, 5.0
+HEALTHY_S = 5.0  # a process that streamed for this long resets the back-off
+QUEUE_FRAMES = 10  # rides out the loading of a reference scan
+POLL_S = 0.1
+GRACE_S = 1.0  # for a driver to put its camera to rest
+
+
+@dataclass(frozen=True)
+class SensorFault:
+    cause: str
+    wrong_profile: bool = False
+    """The camera works, but the calibration profile is another camera's."""
+
+
+@dataclass(frozen=True)
+class EndOfStream:
+    pass
+
+
+class WrongProfile(CameraError):
+    pass
+
+
+class Closing(Exception):
+    pass
+
+
+class Capture:
+    """A camera and the simulator drop their oldest frames for a slow reader. A recording waits, and loses none.
+
+    The profile's corrections apply to a camera alone, and one with another serial gives only faults.
+    """
+
+    def __init__(self, source: str, profile: Profile | None = None) -> None:
+        self._source, self._profile = parse_source(source), profile
+        self.kind = self._source.kind
+        if self.kind == "recording":
+            recorded_frames(Path(self._source.address))  # refuses one that does not open
+        self.info: CameraInfo | None = None
+        self.pid: int | None = None
+        self.dropped = 0
+        self._received = 0
+        self._last_s: float | None = None
+        self._wishes = Wishes()
+        self._items: deque[Frame | SensorFault] = deque()
+        self._ending: EndOfStream | InputError | None = None
+        self._changed, self._closing = threading.Condition(), threading.Event()
+        self._thread = threading.Thread(target=self._supervise, name="capture", daemon=True)
+
+    @property
+    def serial(self) -> str | None:
+        return self.info.serial if self.info else None
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        with self._changed:
+            self._changed.notify_all()
+        self._thread.join()
+
+    def read(self, timeout_s: float) -> Frame | SensorFault | EndOfStream | None:
+        """None if nothing came in time. Every failed try to open a camera is a SensorFault of its own.
+
+        Raises InputError where a recording turns out unsound, after the frames before that point.
+        """
+        with self._changed:
+            self._changed.wait_for(lambda: self._items or self._ending, timeout_s)
+            if self._items:
+                self._changed.notify_all()
+                return self._items.popleft()
+            if isinstance(self._ending, InputError):
+                raise self._ending
+            return self._ending
+
+    def frames(self) -> Iterator[Frame]:
+        """For a tool with a person at it, who would rather be told than wait: a fault raises InputError."""
+        while not isinstance(item := self.read(POLL_S), EndOfStream):
+            if isinstance(item, SensorFault):
+                raise InputError(item.cause)
+            if item is not None:
+                yield item
+
+    def hold(self, held: bool) -> None:
+        """Holds a camera's exposure and white balance, or lets them go. Returns at once."""
+        self._wishes = replace(self._wishes, hold=held)
+
+    def rest(self, resting: bool) -> None:
+        """While nobody is there, a camera can hand over only six frames a second. Returns at once."""
+        self._wishes = replace(self._wishes, rest=resting)
+
+    def _supervise(self) -> None:
+        retry_s = FIRST_RETRY_S
+        while not self._closing.is_set():
+            started_s, received = time.monotonic(), self._received
+            with contextlib.ExitStack() as cleanup:  # the fault is reported first: a hung child is slow to remove
+                try:
+                    self._end(self._relay(*self._start_child(cleanup)))
+                    return
+                except Closing:
+                    return
+                except CameraError as error:
+                    self._report(SensorFault(str(error), isinstance(error, WrongProfile)))
+                except Exception as error:  # out of memory, processes or descriptors: it may pass
+                    self._report(SensorFault(f"the sensor process cannot be run: {error!r}"))
+            if self._received > received and time.monotonic() - started_s > HEALTHY_S:
+                retry_s = FIRST_RETRY_S
+            self._closing.wait(retry_s)
+            retry_s = min(2 * retry_s, LAST_RETRY_S)
+
+    def _start_child(self, cleanup: contextlib.ExitStack) -> tuple[subprocess.Popen[bytes], Connection, Slot]:
+        memory = cleanup.enter_context(tempfile.TemporaryFile(dir="/dev/shm"))  # noqa: SIM115
+        ours, theirs = Pipe()
+        with theirs:
+            descriptors = (theirs.fileno(), memory.fileno())
+            child = subprocess.Popen(
+                [sys.executable, "-P", "-m", "facegate.sensors.child", *map(str, descriptors)],
+                pass_fds=descriptors,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,  # SDKs chatter, and our own output may be JSON
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"},
+                process_group=0,  # Ctrl-C is for the gate, which then ends the child
+            )
+        self.pid = child.pid
+        cleanup.callback(self._remove_child, child, ours)
+        return child, ours, Slot(memory.fileno())
+
+    def _remove_child(self, child: subprocess.Popen[bytes], connection: Connection) -> None:
+        connection.close()
+        if self.kind == "camera":
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.wait(GRACE_S)
+        child.kill()
+        with contextlib.suppress(subprocess.TimeoutExpired):  # one stuck in a USB call outlives even SIGKILL
+            child.wait(GRACE_S)
+        self.pid = None
+
+    def _relay(self, child: subprocess.Popen[bytes], connection: Connection, slot: Slot) -> EndOfStream | InputError:
+        corrections = self._profile.corrections if self._profile else Corrections()
+        patience_s, offset_s = OPENING_S, None
+        try:
+            connection.send(Orders(self._source, corrections, self._received))
+            while True:
+                match self._receive(connection, patience_s):
+                    case CameraInfo() as info:
+                        self.info = info
+                        if self._profile and (refusal := self._profile.refusal(info.serial)):
+                            raise WrongProfile(refusal)
+                    case Header() as header:
+                        if offset_s is None:  # a new simulator starts its clock again
+                            rewound = self._last_s is not None and header.time_s <= self._last_s
+                            offset_s = (self._last_s or 0) + STALL_S - header.time_s if rewound else 0.0
+                        self._last_s = header.time_s + offset_s
+                        self._put(slot.read(replace(header, time_s=self._last_s)))
+                        connection.send(self._wishes)
+                        patience_s = STALL_S
+                    case CameraError() as error:
+                        raise error
+                    case InputError() as error:
+                        return error
+                    case _:
+                        return EndOfStream()
+        except (EOFError, ConnectionError) as error:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.wait(POLL_S)
+            status = child.returncode or 0
+            how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+            raise CameraError(f"the sensor process died ({how})") from error
+
+    def _receive(self, connection: Connection, patience_s: float) -> object:
+        deadline = time.monotonic() + patience_s
+        while not self._closing.is_set():
+            overdue = time.monotonic() > deadline
+            if connection.poll(0 if overdue else POLL_S):
+                return connection.recv()
+            if overdue:
+                raise CameraError(f"the camera stalled: no frame for {patience_s:g} s; check its cable and its port")
+        raise Closing
+
+    def _put(self, frame: Frame) -> None:
+        with self._changed:
+            if self.kind == "recording":
+                self._changed.wait_for(lambda: len(self._items) < QUEUE_FRAMES or self._closing.is_set())
+            elif len(self._items) >= QUEUE_FRAMES:
+                del self._items[isinstance(self._items[0], SensorFault)]  # the oldest frame; a fault is never lost
+                self.dropped += 1
+            self._items.append(frame)
+            self._received += 1
+            self._changed.notify_all()
+
+    def _report(self, fault: SensorFault) -> None:
+        with self._changed:
+            if self.kind != "recording":
+                self._items.clear()  # nothing may be decided on frames from before a known fault
+            self._items.append(fault)
+            self._changed.notify_all()
+
+    def _end(self, ending: EndOfStream | InputError) -> None:
+        with self._changed:
+            self._ending = ending
+            self._changed.notify_all()

@@ -1,0 +1,100 @@
+"""The sensor process. Camera SDKs hang and crash, so they run here, where the gate can kill them."""
+
+import contextlib
+import ctypes
+import itertools
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from facegate.sensors.camera import CameraError
+from facegate.sensors.handover import Orders, Slot, Wishes
+from facegate.sensors.live import LiveCamera
+from facegate.sensors.sources import recorded_frames
+from facegate_models.errors import InputError
+from facegate_models.frame import Frame
+
+PR_SET_PDEATHSIG = 1
+MAX_CATCH_UP_S = 0.1
+MAX_PAUSE_S = 1.0  # a longer gap in a recording would be taken for a stall
+
+
+class GateGone(Exception):
+    pass
+
+
+class Link:
+    def __init__(self, connection: Connection, slot: Slot) -> None:
+        self.connection, self._slot = connection, slot
+        self.wishes = Wishes()
+        self._slot_in_use = False
+
+    def hand_over(self, frame: Frame) -> None:
+        try:
+            if self._slot_in_use:
+                self.wishes = self.connection.recv()
+            self.connection.send(self._slot.write(frame))
+        except (EOFError, ConnectionError) as error:
+            raise GateGone from error
+        self._slot_in_use = True
+
+    def finish(self, why: Exception | None) -> None:
+        """Stays until the gate hangs up, since a socket closed with unread messages also loses those it sent."""
+        with contextlib.suppress(EOFError, ConnectionError):
+            self.connection.send(why)
+            while True:
+                self.connection.recv()
+
+
+def in_real_time(frames: Iterator[Frame]) -> Iterator[Frame]:
+    due_s, last_s = time.monotonic(), None
+    for frame in frames:
+        now = time.monotonic()
+        due_s = now if last_s is None else max(due_s + min(frame.time_s - last_s, MAX_PAUSE_S), now - MAX_CATCH_UP_S)
+        last_s = frame.time_s
+        time.sleep(max(due_s - now, 0))
+        yield frame
+
+
+def serve(orders: Orders, link: Link) -> None:
+    if orders.source.kind == "camera":
+        with contextlib.closing(orders.source.open_camera()) as camera:
+            link.connection.send(camera.info)
+            live = LiveCamera(camera, orders.corrections)
+            while True:
+                link.hand_over(live.read(link.wishes))
+    if orders.source.kind == "simulated":
+        from facegate.simulator import travellers
+
+        frames = travellers()
+    else:
+        frames = itertools.islice(recorded_frames(Path(orders.source.address)), orders.skip_frames, None)
+    for frame in in_real_time(frames):
+        link.hand_over(frame)
+
+
+def main() -> None:
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # a hung orphan would keep the camera from the next gate
+    link = Link(Connection(int(sys.argv[1])), Slot(int(sys.argv[2])))
+    orders: Orders = link.connection.recv()
+    try:
+        serve(orders, link)
+        link.finish(None)
+    except GateGone:
+        pass
+    except CameraError as error:
+        link.finish(CameraError(str(error)))
+    except Exception as error:
+        if isinstance(error, InputError) and orders.source.kind == "recording":
+            link.finish(InputError(str(error)))
+        else:
+            link.finish(CameraError(f"the driver failed: {type(error).__name__}: {' '.join(str(error).split())}"))
+    os._exit(0)  # an SDK's threads can block an orderly exit
+
+
+if __name__ == "__main__":
+    main()

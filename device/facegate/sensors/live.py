@@ -1,0 +1,87 @@
+"""Turns what a driver reads into frames that can be trusted: fresh, in order of time, and corrected."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from facegate.sensors.camera import Camera, CameraError, RawFrame
+from facegate.sensors.corrections import Corrections
+from facegate.sensors.handover import Wishes
+from facegate_models.arrays import Array
+from facegate_models.frame import Frame
+
+FROZEN_S = 1.0
+RESTING_FPS = 6  # enough to notice a traveller
+MAX_CLOCK_ERROR_S = 0.5  # a camera's clock that leaves ours by more than this between two frames was reset
+HOLD_SETTLES_FRAMES = 5
+MAX_HOLD_JUMP = 0.25
+MAX_HOLD_JUMPS = 3
+
+
+def sample(image: Array | None) -> Array:
+    return np.zeros(1) if image is None else image[::12, ::12].copy()
+
+
+class Hold:
+    """Some cameras fall back on an old manual exposure when told to hold. For those, automatic is the lesser harm."""
+
+    def __init__(self, camera: Camera) -> None:
+        self._camera = camera
+        self._wanted, self._frames, self._jumps = False, 0, 0
+        self._before = np.zeros(3)
+
+    def update(self, wanted: bool, color: Array) -> None:
+        if self._jumps >= MAX_HOLD_JUMPS:
+            return
+        self._frames += 1
+        if wanted != self._wanted:
+            self._wanted, self._frames, self._before = wanted, 0, color.mean(axis=(0, 1))
+            self._camera.hold(wanted)
+        elif wanted and self._frames == HOLD_SETTLES_FRAMES:
+            jumped = np.abs(np.log((color.mean(axis=(0, 1)) + 1) / (self._before + 1))).max() > MAX_HOLD_JUMP
+            self._jumps = self._jumps + 1 if jumped else 0
+            if jumped:
+                self._camera.hold(False)
+
+
+class LiveCamera:
+    def __init__(self, camera: Camera, corrections: Corrections) -> None:
+        self._camera, self._corrections, self._hold = camera, corrections, Hold(camera)
+        first = camera.read()  # never handed on: nothing shows that it is fresh
+        self._color, self._depth = sample(first.color), sample(first.depth_m)
+        self._camera_s = first.time_s
+        self._arrival_s = self._time_s = time.monotonic()
+
+    def read(self, wishes: Wishes) -> Frame:
+        self._hold.update(wishes.hold, self._color)
+        if wishes.rest:
+            for _ in range(round(self._camera.info.fps / RESTING_FPS) - 1):
+                self._camera.skip()
+        frame = self._fresh()
+        return self._corrections.apply(replace(frame, time_s=self._steady_time(frame.time_s)))
+
+    def _fresh(self) -> Frame | RawFrame:
+        """A working sensor never repeats its noise, unless it sees nothing at all."""
+        deadline = time.monotonic() + FROZEN_S
+        while True:
+            frame = self._camera.read()
+            color, depth = sample(frame.color), sample(frame.depth_m)
+            same_color, same_depth = np.array_equal(color, self._color), np.array_equal(depth, self._depth)
+            self._color, self._depth = color, depth
+            if same_color and (same_depth or np.ptp(color, axis=(0, 1)).any()):
+                frozen = "picture"
+            elif same_depth and depth.any():
+                frozen = "depth"
+            else:
+                return frame
+            if time.monotonic() > deadline:
+                raise CameraError(f"the camera's {frozen} is frozen; if it stays so, unplug the camera for 10 s")
+
+    def _steady_time(self, camera_s: float) -> float:
+        """The camera's intervals on the monotonic clock's origin, so that time also rises across a restart."""
+        now = time.monotonic()
+        step_s, waited_s = camera_s - self._camera_s, now - self._arrival_s
+        self._camera_s, self._arrival_s = camera_s, now
+        self._time_s += step_s if step_s > 0 and abs(step_s - waited_s) < MAX_CLOCK_ERROR_S else waited_s
+        return self._time_s

@@ -1,0 +1,69 @@
+"""What SOURCE on a command line names: a camera, the simulator or a recording."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from facegate.sensors.camera import Camera
+from facegate_models.errors import InputError
+from facegate_models.frame import Frame
+
+if TYPE_CHECKING:
+    from facegate.decision import SourceKind
+
+DRIVER_GROUP = "facegate.cameras"
+OWN_DRIVERS = {"realsense": "facegate.sensors.realsense:RealSense", "kinect": "facegate.sensors.kinect:Kinect"}
+REALSENSE_ENDINGS = {".db3", ".bag"}
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: "SourceKind"
+    address: str = ""
+    """A recording's path, or what follows the colon after a camera's name."""
+    driver: str = ""
+    """module:class, for a camera."""
+
+    def open_camera(self) -> Camera:
+        camera: Camera = EntryPoint("driver", self.driver, DRIVER_GROUP).load()(self.address)
+        return camera
+
+
+def parse_source(text: str) -> Source:
+    """A camera's name wins over a folder of that name, which is then written ./NAME. Opens nothing."""
+    name, _, address = text.partition(":")
+    if text == "simulated":
+        return Source("simulated")
+    if name == "realsense":
+        _require_realsense(text)
+    drivers = OWN_DRIVERS
+    if name not in drivers:
+        drivers = {point.name: point.value for point in entry_points(group=DRIVER_GROUP)} | drivers
+    if name in drivers:
+        return Source("camera", address.strip(), drivers[name])
+    if text and Path(text).exists():
+        return Source("recording", text)
+    raise InputError(f"{text}: no such recording, and not one of {', '.join(sorted([*drivers, 'simulated']))}")
+
+
+def recorded_frames(path: Path) -> Iterator[Frame]:
+    """The frames of a recording folder, a video, or a RealSense .db3 or .bag file, in this process and unpaced.
+
+    Raises InputError at once for a folder or video that does not open, and later at the first unsound frame.
+    """
+    if path.suffix.lower() in REALSENSE_ENDINGS and path.is_file():
+        _require_realsense(path)
+        from facegate.sensors.realsense import play
+
+        return play(path)
+    from facegate.recording import open_recording
+
+    return iter(open_recording(path))
+
+
+def _require_realsense(source: Path | str) -> None:
+    if find_spec("pyrealsense2") is None:
+        raise InputError(f"{source}: needs pyrealsense2; install facegate with its [realsense] extra")
