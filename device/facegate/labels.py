@@ -1,0 +1,41 @@
+"""label.json: what a recording shows. `record` and `simulate` write it; `train` and `evaluate` read it."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from facegate.recording import read_json
+from facegate_models.errors import invalid
+
+BONA_FIDE = "bona_fide"
+LABEL_FILE = "label.json"
+
+
+class Label(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+    format: Literal[1] = 1
+    kind: str = Field(min_length=1)
+    """`bona_fide`, or the name of an attack species."""
+    person: str = Field(min_length=1)
+    """Who is shown. Training and test sets never share one."""
+    group: str | None = None
+    """Any grouping that errors are to be reported by, such as skin tone."""
+    simulated: bool = False
+
+    @property
+    def is_attack(self) -> bool:
+        return self.kind != BONA_FIDE
+
+
+def write_label(folder: Path, label: Label) -> None:
+    (folder / LABEL_FILE).write_text(label.model_dump_json(indent=1), encoding="utf-8")
+
+
+def read_label(folder: Path) -> Label:
+    path = folder / LABEL_FILE
+    try:
+        return Label.model_validate(read_json(path))
+    except ValidationError as error:
+        raise invalid(path, error) from error

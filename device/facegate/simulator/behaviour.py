@@ -1,0 +1,68 @@
+"""How a traveller moves. Attackers move in the same ways, so that only what the artefact passes on differs."""
+
+import cv2
+import numpy as np
+
+from facegate.simulator.head import BROWS, JAW, MOTIONS, PUCKER, SMILE
+from facegate_models.arrays import Array
+
+PROMPT_S = 1.5  # when the gate asks for an open mouth
+TALKERS = 0.35
+
+
+class Wander:
+    """Smooth random motion of unit deviation in several dimensions."""
+
+    def __init__(self, rng: np.random.Generator, dimensions: int, low_hz: float, high_hz: float) -> None:
+        hz = np.exp(rng.uniform(np.log(low_hz), np.log(high_hz), (dimensions, 6)))
+        self._speed, self._phase = 2 * np.pi * hz, rng.uniform(0, 2 * np.pi, hz.shape)
+        self._weight = 1 / hz / np.sqrt((hz**-2).sum(axis=1, keepdims=True) / 2)
+
+    def __call__(self, time_s: float) -> Array:
+        values: Array = (self._weight * np.sin(self._speed * time_s + self._phase)).sum(axis=1)
+        return values
+
+
+def _hump(phase: float) -> float:
+    return float(np.sin(np.pi * phase) ** 2) if 0 < phase < 1 else 0.0
+
+
+class Behaviour:
+    """A cooperating traveller: faces the camera, sways, blinks, may talk, and opens their mouth when it is asked for."""
+
+    def __init__(self, rng: np.random.Generator, distance_m: float) -> None:
+        restless = rng.uniform(0.3, 1.3)
+        self._sway = Wander(rng, 6, 0.08, 1.2)
+        self._sway_size = restless * np.array([0.045, 0.06, 0.025, 9, 5, 10])
+        self.rest = np.array([*rng.normal(0, [0.07, 0.08, 0.04]), *rng.uniform([-50, -45], [50, 5]), distance_m * 1e3])
+        self._speech, self._talks = Wander(rng, 3, 1.5, 5), (rng.random() < TALKERS) * rng.uniform(0.5, 1.2)
+        self._mood = Wander(rng, 2, 0.05, 0.4)
+        self._reacts_s, self._gape_s = PROMPT_S + rng.uniform(0.3, 1.2), rng.uniform(0.8, 1.8)
+        self._gape = rng.uniform(0.25, 0.7)
+        self._blink_every_s, self._blink_at_s = rng.uniform(2, 5), rng.uniform(0, 3)
+        self._pulse_hz, self._pulse_drift = rng.uniform(55, 105) / 60, Wander(rng, 1, 0.1, 0.3)
+
+    def pose(self, time_s: float) -> tuple[Array, Array]:
+        """Rotation and position in millimetres, from face to camera coordinates."""
+        state = self.rest + self._sway_size * self._sway(time_s)
+        rotation = cv2.Rodrigues(state[:3])[0]
+        neck = np.array([0, 70, 75])
+        return rotation.astype(np.float32), (state[3:] + neck - rotation @ neck).astype(np.float32)
+
+    def expression(self, time_s: float) -> Array:
+        speech, mood = self._talks * self._speech(time_s), self._mood(time_s)
+        since = time_s - self._reacts_s
+        gape = self._gape * _hump(since % (self._gape_s + 1.2) / self._gape_s) if since > 0 else 0.0
+        weights = np.zeros(len(MOTIONS), np.float32)
+        weights[JAW] = max(0.08 * (self._talks + speech[0]), gape)
+        weights[SMILE], weights[PUCKER] = 0.1 * (mood[0] + speech[1]), 0.15 * speech[2]
+        weights[BROWS] = 0.15 * mood[1]
+        return weights.clip(0, 1)
+
+    def blink(self, time_s: float) -> int:
+        """0 for open eyes, 2 for closed."""
+        return round(2 * _hump((time_s - self._blink_at_s) % self._blink_every_s / 0.25))
+
+    def pulse(self, time_s: float) -> float:
+        phase = 2 * np.pi * self._pulse_hz * time_s + 0.4 * self._pulse_drift(time_s)[0]
+        return float(np.sin(phase) + 0.3 * np.sin(2 * phase + 1))

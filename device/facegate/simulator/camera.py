@@ -1,0 +1,82 @@
+"""A room, and an RGB-D camera with a real one's faults."""
+
+import cv2
+import numpy as np
+
+from facegate_models.arrays import Array
+from facegate_models.frame import Frame, Intrinsics
+
+STEREO_NOISE = 0.0036  # times depth squared, in metres: a RealSense D435
+KINECT_STEP = 0.00285  # times depth squared: one unit of a Kinect's disparity
+NOISE_MARGIN_PX = 64
+
+
+class DepthSensor:
+    """Blur, blotchy noise that grows with distance, quantisation, shadows beside edges, and dropouts."""
+
+    def __init__(self, rng: np.random.Generator, shape: tuple[int, int]) -> None:
+        self._rng, self._shape = rng, shape
+        self._noise = STEREO_NOISE * rng.uniform(0.4, 1.2)
+        self._stepped, self._blur_px = rng.random() < 0.3, rng.uniform(0.8, 1.8)
+        self._dropout = rng.uniform(2.0, 3.5)
+        size, blotch_px = np.add(shape, NOISE_MARGIN_PX), rng.uniform(3, 6)
+        coarse = rng.standard_normal((size / blotch_px).astype(int), np.float32)
+        self._field = cv2.resize(coarse, size[::-1].tolist(), interpolation=cv2.INTER_CUBIC)
+
+    def _blotches(self, shape: tuple[int, ...]) -> Array:
+        top, left = (self._rng.integers(room) for room in np.subtract(self._field.shape, shape))
+        return self._field[top : top + shape[0], left : left + shape[1]]
+
+    def measure(self, depth_m: Array) -> Array:
+        """Any window of the true depth, 0 where nothing returns, as the sensor reports it."""
+        smooth = cv2.GaussianBlur(depth_m, (0, 0), self._blur_px)
+        seen = np.where(np.abs(smooth - depth_m) < 0.008, smooth, depth_m)
+        seen += self._noise * seen * seen * self._blotches(seen.shape)
+        if self._stepped:
+            seen = 1 / (np.rint(1 / (KINECT_STEP * np.maximum(seen, 0.1))) * KINECT_STEP)
+        lost = (depth_m == 0) | (self._blotches(seen.shape) > self._dropout)
+        lost[:, :-4] |= depth_m[:, :-4] - depth_m[:, 4:] > 0.05
+        measured: Array = np.rint(seen * 1000) * np.float32(0.001)
+        measured[lost] = 0
+        return measured
+
+
+class Camera:
+    """Looks at a cluttered wall, with a body in front of it whose head the renderer supplies."""
+
+    def __init__(self, rng: np.random.Generator, size: tuple[int, int]) -> None:
+        width, height = size
+        focal = height * rng.uniform(1.1, 1.35)
+        self.intrinsics = Intrinsics(width, height, focal, focal, *(np.array(size) / 2 + rng.normal(0, 3, 2)))
+        self.blur_px = rng.uniform(0.45, 0.9)
+        self._rng, self._sensor = rng, DepthSensor(rng, (height, width))
+        grain = rng.standard_normal((height + NOISE_MARGIN_PX, width + NOISE_MARGIN_PX, 4), np.float32)
+        self._grain = np.rint((grain[..., :1] + 0.5 * grain[..., 1:]) * rng.uniform(0.6, 2.5)).astype(np.int8)
+        wall = rng.uniform(70, 200) + rng.normal(0, 12, 3) + rng.normal(0, 18, (5, 7, 1))
+        self._color = cv2.resize(wall.clip(0, 255).astype(np.uint8), size, interpolation=cv2.INTER_CUBIC)
+        self._depth_m = np.full((height, width), rng.uniform(1.5, 3), np.float32)
+        for corner, color in zip(rng.integers(0, size, (5, 2)), rng.integers(30, 220, (5, 3)), strict=True):
+            cv2.rectangle(
+                self._color, corner.tolist(), (corner + rng.integers(20, 140, 2)).tolist(), color.tolist(), -1
+            )
+        self._room_m = self._sensor.measure(self._depth_m)
+
+    def add_body(self, head_mm: Array) -> None:
+        behind_m = (head_mm + np.array([0, 330, 110])) / 1000
+        centre = self.intrinsics.project(behind_m).astype(int).tolist()
+        axes = (np.array([0.23, 0.2]) * self.intrinsics.fx / behind_m[2]).astype(int).tolist()
+        cv2.ellipse(self._color, centre, axes, 0, 0, 360, self._rng.integers(20, 160, 3).tolist(), -1)
+        cv2.ellipse(self._depth_m, centre, axes, 0, 0, 360, [float(behind_m[2])], -1)
+        self._room_m = self._sensor.measure(self._depth_m)
+
+    def shoot(self, time_s: float, head: tuple[tuple[slice, slice], Array, Array, Array] | None = None) -> Frame:
+        """`head` is a window of the frame with its colour, true depth, and which of its pixels the head covers."""
+        color, depth_m = self._color.copy(), self._room_m.copy()
+        if head is not None:
+            window, head_color, head_m, covered = head
+            cv2.copyTo(head_color, covered, color[window])
+            color[window] = cv2.GaussianBlur(color[window], (3, 3), self.blur_px)
+            depth_m[window] = self._sensor.measure(np.where(covered, head_m, self._depth_m[window]))
+        top, left = self._rng.integers(NOISE_MARGIN_PX, size=2)
+        grain = self._grain[top : top + color.shape[0], left : left + color.shape[1]]
+        return Frame(cv2.add(color, grain, dtype=cv2.CV_8U), depth_m, self.intrinsics, time_s)

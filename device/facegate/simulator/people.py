@@ -1,0 +1,63 @@
+"""Simulated people: the same seed always gives the same person."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from facegate.recording import PICTURE_ENDINGS, read_picture
+from facegate.simulator import skin
+from facegate.simulator.head import DEFAULT_HEAD, HeadModel, Surface
+from facegate_models.arrays import Array
+from facegate_models.engine import Engine
+from facegate_models.errors import InputError
+from facegate_models.face.landmarks import SIXTY_EIGHT
+from facegate_models.face.networks import face_networks
+
+CELL_MM = 1.25
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    group: str
+    """The nearest Fitzpatrick skin type."""
+    surface: Surface
+    albedo: Array
+    """Linear RGB over `grid_mm(skin.TEXEL_MM)`."""
+
+
+def portraits(folder: Path) -> list[Path]:
+    """One photograph for each person. A file's name up to its first underscore says who it shows."""
+    found: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()):
+        if path.suffix.lower() in PICTURE_ENDINGS and not path.name.startswith("."):
+            found.setdefault(path.stem.split("_")[0], path)
+    if not found:
+        raise InputError(f"{folder}: holds no PNG or JPEG portraits")
+    return list(found.values())
+
+
+class Population:
+    """People with heads from one model, and skin that is painted or, given photographs, taken from those in turn."""
+
+    def __init__(self, head: Path = DEFAULT_HEAD, photos: list[Path] | None = None) -> None:
+        self._head, self._photos = HeadModel(head), photos
+
+    def person(self, seed: int, *, spread: float = 1.0, step_mm: float = CELL_MM) -> Person:
+        """`spread` scales the head's distance from the mean head."""
+        rng = np.random.default_rng([seed, 1])
+        surface = self._head.surface(spread * rng.standard_normal(self._head.components).clip(-2.5, 2.5), step_mm)
+        if self._photos:
+            path = self._photos[seed % len(self._photos)]
+            photo = read_picture(path)
+            if (marks := face_networks(Engine()).find(photo)) is None:
+                raise InputError(f"{path}: shows no face")
+            name, albedo = f"photo-{path.stem.split('_')[0]}", skin.from_photo(surface, photo, marks[SIXTY_EIGHT], rng)
+        else:
+            shade = rng.uniform(-0.5, len(skin.TONES) - 0.5)
+            tone = np.array([np.interp(shade, range(len(skin.TONES)), channel) for channel in skin.TONES.T])
+            name, albedo = f"person-{seed}", skin.paint(surface, skin.linear(tone * rng.normal(1, 0.02, 3)), rng)
+        cheek = np.median(albedo[skin.spot(38, 35, 12, 12) > 0.5, 1])
+        group = skin.TONE_GROUPS[int(np.abs(np.log(skin.linear(skin.TONES[:, 1]) / cheek)).argmin())]
+        return Person(name, group, surface, albedo)

@@ -1,0 +1,75 @@
+"""A whole presentation: a subject, how it moves, the light and the camera."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from facegate.labels import Label
+from facegate.simulator.behaviour import Behaviour, Wander
+from facegate.simulator.camera import Camera
+from facegate.simulator.people import Person, Population
+from facegate.simulator.render import Light, Renderer
+from facegate.simulator.subjects import half_on, living, make_subject
+from facegate_models.frame import Frame
+
+FPS = 30
+VGA = (640, 480)
+EYE_DISTANCE_PX = (47, 95)
+QUEUE = ["bona_fide", "bona_fide", "rigid_mask", "bona_fide", "bona_fide", "flat_print", "bona_fide", "mannequin"]
+
+
+class Scene:
+    """`seed` draws the camera, the light and the motion, in the same way for every kind."""
+
+    def __init__(self, kind: str, person: Person, seed: int, size: tuple[int, int] = VGA) -> None:
+        self.label = Label(kind=kind, person=person.name, group=person.group, simulated=True)
+        self._person, self._seed, self._size = person, seed, size
+
+    def frames(self, count: int | None = None) -> Iterator[Frame]:
+        rng, making = np.random.default_rng([self._seed, 2]), np.random.default_rng([self._seed, 3])
+        camera = Camera(np.random.default_rng([self._seed, 4]), self._size)
+        marks = self._person.surface.landmarks_mm
+        eyes_m = float(np.linalg.norm(marks[36:42].mean(axis=0) - marks[42:48].mean(axis=0))) / 1000
+        distance_m = camera.intrinsics.fx * eyes_m / np.exp(rng.uniform(*np.log(EYE_DISTANCE_PX)))
+        distance_m = max(min(float(distance_m), 1.0), 0.42)
+        behaviour, light = Behaviour(rng, distance_m), Light.draw(rng, self._person.albedo)
+        flicker, flicker_size = Wander(rng, 1, 0.05, 2), rng.uniform(0, 0.02)
+        pulse_size = rng.uniform(0.004, 0.012) * float(light.color[1]) ** -0.5  # melanin hides it
+        camera.add_body(behaviour.rest[3:])
+
+        subject = make_subject(self.label.kind, self._person, making)
+        renderer = Renderer(subject, camera.intrinsics, light, distance_m)
+        stages: dict[int, float] = {}
+        if self.label.kind == "swapped_mask":  # someone else shows life first, then pulls the mask down
+            wearer = living(Population().person(self._seed + 2**31), making)
+            start, length = making.integers(35, 60), making.integers(1, 15)
+            stages = {0: 0.0} | {int(start + step): (step + 1) / length for step in range(length)}
+
+        for index in itertools.islice(itertools.count(), count):
+            time_s = index / FPS
+            if index in stages:
+                renderer = Renderer(half_on(wearer, subject, stages[index]), camera.intrinsics, light, distance_m)
+            expression = behaviour.expression(time_s + 1.5 * bool(stages))
+            pulse, brightness = pulse_size * behaviour.pulse(time_s), 1 + flicker_size * float(flicker(time_s)[0])
+            head = renderer.draw(behaviour.pose(time_s), expression, behaviour.blink(time_s), pulse, brightness)
+            yield camera.shoot(time_s, head)
+
+
+def simulate(kind: str, seed: int, frames: int = 150) -> Iterator[Frame]:
+    """One presentation of the person with that seed, or of an artefact made from them."""
+    return Scene(kind, Population().person(seed), seed).frames(frames)
+
+
+def empty_gate(seed: int = 0) -> Iterator[Frame]:
+    camera = Camera(np.random.default_rng([seed, 4]), VGA)
+    return (camera.shoot(index / FPS) for index in itertools.count())
+
+
+def travellers(seed: int = 0) -> Iterator[Frame]:
+    """An endless queue, mostly bona fide, with an empty gate for a second after each."""
+    clock = itertools.count()
+    for number, kind in enumerate(itertools.cycle(QUEUE), start=seed):
+        for frame in itertools.chain(simulate(kind, number), itertools.islice(empty_gate(number), FPS)):
+            yield replace(frame, time_s=next(clock) / FPS)

@@ -1,0 +1,63 @@
+"""The two inference engines behind one call. Neither is imported until it is chosen."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from facegate_models.arrays import Array
+from facegate_models.engine_names import DEFAULT_ENGINE, EngineName
+from facegate_models.errors import InputError
+
+Network = Callable[[Mapping[str, Array]], list[Array]]
+"""Inputs by name to outputs in the graph's order. One thread at a time may call it."""
+
+
+@dataclass(frozen=True)
+class Engine:
+    name: EngineName = DEFAULT_ENGINE
+    threads: int = 1
+    device: str = "CPU"
+    """An OpenVINO device, such as GPU or NPU. ONNX Runtime always uses the CPU."""
+
+    @property
+    def suffix(self) -> str:
+        """The ending of this engine's own files in a bundle. Both read ONNX."""
+        return ".xml" if self.name == "openvino" else ".onnx"
+
+    def load(self, path: Path) -> Network:
+        try:
+            return self._openvino(path) if self.name == "openvino" else self._onnxruntime(path)
+        except ImportError:
+            raise
+        except Exception as error:  # neither engine has a base class of its own for its errors
+            cause = str(error).strip().splitlines()[-1]
+            raise InputError(f"{path}: {self.name} cannot load it on {self.device}: {cause}") from error
+
+    def _openvino(self, path: Path) -> Network:
+        # FP32 by name, since newer processors default to bfloat16 and would then miss the bundle's known answers.
+        config: dict[str, object] = {"PERFORMANCE_HINT": "LATENCY"}
+        if self.device != "NPU":
+            config["INFERENCE_PRECISION_HINT"] = "f32"
+        if self.device == "CPU":
+            config |= {"INFERENCE_NUM_THREADS": self.threads, "ENABLE_CPU_PINNING": False}
+        request = _openvino_core().compile_model(str(path), self.device, config).create_infer_request()
+        return lambda inputs: list(request.infer(dict(inputs), share_inputs=True).to_tuple())
+
+    def _onnxruntime(self, path: Path) -> Network:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.inter_op_num_threads = self.threads, 1
+        options.log_severity_level = 4
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+        return lambda inputs: list(session.run(None, dict(inputs)))
+
+
+@cache
+def _openvino_core() -> Any:
+    import openvino
+
+    return openvino.Core()

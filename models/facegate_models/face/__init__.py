@@ -1,0 +1,1 @@
+"""Finding a face, following it, and judging how well it was captured."""
