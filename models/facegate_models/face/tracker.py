@@ -1,0 +1,187 @@
+"""Follows one face. The detector runs rarely, the mesh a few times a second, and a cheap alignment in between."""
+
+import itertools
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from facegate_models.arrays import Array
+from facegate_models.engine import Engine
+from facegate_models.face import landmarks as marks
+from facegate_models.face.likeness import OTHER_FACE, Likeness
+from facegate_models.face.networks import Square, face_networks
+from facegate_models.face.views import THUMBNAIL
+from facegate_models.frame import Frame
+from facegate_models.geometry import apply, compose, invert, similarity_2d, similarity_3d
+
+MESH_EVERY_S = 0.125  # about twice a syllable
+MAX_GAP_S = 0.5  # a face can be exchanged unseen in a longer gap between frames
+SEARCH_EVERY_S = 0.15
+FINE_SEARCH_EVERY_S = 1.0
+MIN_ALIGNMENT = 0.85  # correlation with the last mesh frame, under which the mesh runs at once
+CROWD_EVERY_S = 0.8
+CROWD_MEMORY_S = 1.0
+AT_THE_GATE = 0.65  # of the traveller's face width; anyone smaller stands in the queue behind
+DEPTH_SPREAD_M = 0.15  # a depth this far from the face's median belongs to something else
+UPPER_FACE = np.s_[16:56, 22:74]  # of the thumbnail: brows to nose
+
+
+@dataclass(frozen=True)
+class Face:
+    track: int
+    fresh: bool
+    """The mesh ran on this frame. Otherwise its last landmarks and pose were carried along with the face."""
+    landmarks: Array
+    """(468, 3) in pixels, z growing away from the camera."""
+    to_image: Array
+    """2x3: from face coordinates in nominal millimetres to pixels."""
+    thumbnail: Array
+    yaw_deg: float
+    pitch_deg: float
+    eye_px: float
+    likeness: float
+    """To the track's recent frames: about 0.9 while it shows one face."""
+    distance_m: float | None
+    depth_fill: float
+    """The share of the face that returned depth in this frame."""
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        x, y, width, height = cv2.boundingRect(self.landmarks[:, :2].astype(np.float32))
+        return x, y, x + width, y + height
+
+
+class Aligner:
+    """Finds the small turn, scale and shift of the upper face against one template (Baker and Matthews, 2004)."""
+
+    def __init__(self, grey: Array) -> None:
+        smooth = self._smooth(grey)
+        self._template = smooth.ravel()
+        x, y = THUMBNAIL.grid_mm[:, UPPER_FACE[0], UPPER_FACE[1]]
+        gain = 1 / (8 * THUMBNAIL.pixel_mm)
+        dx, dy = (cv2.Sobel(smooth, cv2.CV_32F, *order, scale=gain) for order in ((1, 0), (0, 1)))
+        slopes = np.stack([dx * x + dy * y, dy * x - dx * y, dx, dy]).reshape(4, -1)
+        self._solve = np.linalg.solve(slopes @ slopes.T + 1e-9 * np.eye(4), slopes).astype(np.float32)
+
+    @staticmethod
+    def _smooth(grey: Array) -> Array:
+        smooth = cv2.GaussianBlur(grey[UPPER_FACE].astype(np.float32), (7, 7), 1.5)
+        smooth -= cv2.mean(smooth)[0]
+        smooth /= cv2.norm(smooth) + 1e-6
+        return smooth
+
+    def correct(self, grey: Array) -> tuple[Array, float]:
+        """The motion to append to the face's map, and how well the picture matched before it."""
+        view = self._smooth(grey).ravel()
+        grow, turn, x, y = (self._solve @ (self._template - view)).tolist()
+        return np.array([[1 + grow, -turn, x], [turn, 1 + grow, y]]), float(view @ self._template)
+
+
+class Tracker:
+    def __init__(self, engine: Engine) -> None:
+        cv2.setNumThreads(1)  # on pictures this small, OpenCV's pool costs more CPU than it saves time
+        self.mesh_every_s = MESH_EVERY_S
+        self._networks, self._likeness, self._tracks = face_networks(engine), Likeness(), itertools.count(1)
+        shape = marks.mean_shape_mm()
+        self._depth_probes = np.flatnonzero((np.abs(shape[:, 0]) < 50) & (np.abs(shape[:, 1] - 35) < 70))[::4]
+        self.reset()
+
+    def reset(self) -> None:
+        self._last: Face | None = None
+        self._meshed: tuple[Face, Aligner] | None = None
+        self._time_s = self._meshed_s = self._searched_s = self._searched_finely_s = -np.inf
+        self._crowd_checked_s = self._crowded_s = -np.inf
+
+    @property
+    def crowded(self) -> bool:
+        """A second face was lately seen at the gate."""
+        return self._last is not None and self._time_s - self._crowded_s < CROWD_MEMORY_S
+
+    def update(self, frame: Frame) -> Face | None:
+        if not 0 < frame.time_s - self._time_s <= MAX_GAP_S:
+            self.reset()
+        self._time_s = frame.time_s
+        face = self._search(frame) if self._last is None else self._follow(frame, self._last)
+        self._last = face
+        if face is not None and frame.time_s - self._crowd_checked_s >= CROWD_EVERY_S:
+            self.look_for_crowd(frame)
+        return face
+
+    def look_for_crowd(self, frame: Frame) -> None:
+        """Runs by itself now and then. Call it to be sure about the latest frame."""
+        if self._last is None or self._crowd_checked_s == frame.time_s:
+            return
+        self._crowd_checked_s = frame.time_s
+        own, (height, width) = Square.around(self._last.landmarks), frame.color.shape[:2]
+        side = min(6 * own.side, max(height, width))
+        window = Square(float(np.clip(own.x, side / 2, max(width - side / 2, side / 2))), own.y, side)
+        for other in self._networks.detect(frame.color, window):
+            if own.holds(other) or (landmarks := self._networks.mesh(frame.color, other)) is None:
+                continue
+            found = Square.around(landmarks)
+            if found.side > AT_THE_GATE * own.side and not own.holds(found):
+                self._crowded_s = frame.time_s
+
+    def _search(self, frame: Frame) -> Face | None:
+        if frame.time_s - self._searched_s < SEARCH_EVERY_S:
+            return None
+        self._searched_s = frame.time_s
+        finely = frame.time_s - self._searched_finely_s >= FINE_SEARCH_EVERY_S
+        if finely:
+            self._searched_finely_s = frame.time_s
+        landmarks = self._networks.find(frame.color, None if finely else 1)
+        return None if landmarks is None else self._measure(frame, landmarks, None)
+
+    def _follow(self, frame: Frame, last: Face) -> Face | None:
+        assert self._meshed is not None
+        meshed, aligner = self._meshed
+        thumbnail = THUMBNAIL.cut(frame.color, last.to_image)
+        motion, match = aligner.correct(cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY))
+        to_image = compose(last.to_image, motion) if match > MIN_ALIGNMENT else last.to_image
+        landmarks = meshed.landmarks.copy()
+        landmarks[:, :2] = apply(compose(to_image, invert(meshed.to_image)), landmarks[:, :2])
+        if match > MIN_ALIGNMENT and frame.time_s - self._meshed_s < self.mesh_every_s:
+            # The thumbnail just cut lags by a frame's motion, so the same correction is applied to it.
+            shift = compose(invert(THUMBNAIL.to_mm), compose(motion, THUMBNAIL.to_mm))
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            thumbnail = cv2.warpAffine(thumbnail, shift, thumbnail.shape[:2], None, flags, cv2.BORDER_REPLICATE)
+            distance_m, fill = self._depth(frame, landmarks)
+            moved = replace(meshed, fresh=False, landmarks=landmarks, to_image=to_image, thumbnail=thumbnail)
+            return replace(moved, distance_m=distance_m, depth_fill=fill)
+
+        square = Square.around(landmarks)
+        found = self._networks.mesh(frame.color, square)
+        if found is not None and match <= MIN_ALIGNMENT:  # the square was a poor guess
+            found = self._networks.mesh(frame.color, Square.around(found))
+        if found is None and (found := self._networks.find(frame.color)) is None:
+            return None
+        return self._measure(frame, found, last.track if square.holds(Square.around(found)) else None)
+
+    def _measure(self, frame: Frame, landmarks: Array, track: int | None) -> Face:
+        steady = marks.mean_shape_mm()[marks.STEADY]
+        to_image = similarity_2d(steady, landmarks[marks.STEADY])
+        facing = similarity_3d(marks.mean_shape_mm(), landmarks)[1][:, 2]
+        pose_deg = np.degrees(np.arctan2(-facing[:2], facing[2]))
+        thumbnail = THUMBNAIL.cut(frame.color, to_image)
+        grey = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY)
+        view = (frame.time_s, grey, landmarks, to_image, pose_deg)
+        if track is None or (likeness := self._likeness.compare(*view)) < OTHER_FACE:
+            self._likeness.forget()
+            track, likeness = next(self._tracks), self._likeness.compare(*view)
+        yaw, pitch, eye_px = *pose_deg.tolist(), marks.eye_distance(landmarks)
+        depth = self._depth(frame, landmarks)
+        face = Face(track, True, landmarks, to_image, thumbnail, yaw, pitch, eye_px, likeness, *depth)
+        self._meshed, self._meshed_s = (face, Aligner(grey)), frame.time_s
+        return face
+
+    def _depth(self, frame: Frame, landmarks: Array) -> tuple[float | None, float]:
+        if frame.depth_m is None:
+            return None, 0.0
+        probes = landmarks[None, self._depth_probes, :2].astype(np.float32)
+        depth_m = cv2.remap(frame.depth_m, probes, None, cv2.INTER_NEAREST).ravel()  # type: ignore[call-overload]
+        known = np.sort(depth_m[(depth_m > 0) & (depth_m < np.inf)])
+        if not len(known):
+            return None, 0.0
+        distance_m = float(known[len(known) // 2])
+        return distance_m, np.count_nonzero(np.abs(known - distance_m) < DEPTH_SPREAD_M) / len(depth_m)
