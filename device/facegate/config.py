@@ -1,0 +1,185 @@
+"""The config file. systemd/facegate.toml shows and explains every key."""
+
+import ipaddress
+import os
+import socket
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
+from pydantic_core import PydanticCustomError
+
+from facegate_models.engine_names import DEFAULT_ENGINE, EngineName
+from facegate_models.errors import InputError, invalid
+
+DEFAULT_CONFIG = Path("/etc/facegate/facegate.toml")
+MAX_CONFIG_BYTES = 1 << 20
+MAX_DEADLINE_S = 60.0
+DEFAULT_PORTS = {"mqtt": 1883, "mqtts": 8883}
+
+
+def default_state_dir() -> Path:
+    """For a run by hand. An installed gate's config names /var/lib/facegate."""
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "facegate"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _fault(text: str) -> PydanticCustomError:
+    return PydanticCustomError("config", text)
+
+
+def check_device_id(name: str) -> str:
+    """The name becomes one level of a topic, so it may hold nothing that MQTT reads as syntax."""
+    if not (0 < len(name) <= 64 and name.isprintable() and name == name.strip() and not set(name) & set("/+#")):
+        raise _fault("must be 1 to 64 printable characters, with no /, + or #, and no space at either end")
+    return name
+
+
+def _beside_config(path: Path, info: ValidationInfo) -> Path:
+    return Path(info.context or "") / os.path.expanduser(path)  # noqa: PTH111  (pathlib's raises on an unknown user)
+
+
+def _credential(path: Path, info: ValidationInfo) -> Path:
+    """systemd hands over the file credentials/gate.key under the name credentials_gate.key."""
+    folder = os.environ.get("CREDENTIALS_DIRECTORY")
+    if folder and not path.is_absolute() and (credential := Path(folder, "_".join(path.parts))).exists():
+        return credential
+    return _beside_config(path, info)
+
+
+ConfigPath = Annotated[Path, AfterValidator(_beside_config)]
+Credential = Annotated[Path, AfterValidator(_credential)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class BrokerConfig(Section):
+    url: str = "mqtt://localhost:1883"
+    protocol: Literal["5", "3.1.1"] = "5"
+    ca_file: Credential | None = None
+    cert_file: Credential | None = None
+    key_file: Credential | None = None
+    username: str | None = None
+    password_file: Credential | None = None
+    allow_plaintext: bool = False
+    keepalive_s: int = Field(default=10, ge=1, le=3600)
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def port(self) -> int:
+        parts = urlsplit(self.url)
+        return parts.port or DEFAULT_PORTS[parts.scheme]
+
+    @property
+    def tls(self) -> bool:
+        return urlsplit(self.url).scheme == "mqtts"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        try:
+            parts = urlsplit(self.url)
+            sound = parts.scheme in DEFAULT_PORTS and self.host.encode("idna") and parts.port != 0
+        except ValueError:
+            sound = False
+        if not sound or parts.path.strip("/") or parts.query or parts.fragment:
+            raise _fault("url must be mqtts://HOST[:PORT] or mqtt://HOST[:PORT]")
+        if "@" in parts.netloc:
+            raise _fault("url must not hold a user name or password; set username and password_file")
+        if not self.tls and (self.ca_file or self.cert_file):
+            raise _fault("certificates are set, but url starts with mqtt://, which uses none; write mqtts://")
+        if not (self.tls or self.allow_plaintext or is_loopback(self.host)):
+            raise _fault("plain text to another machine is refused; use mqtts://, or set allow_plaintext = true")
+        if self.key_file and not self.cert_file:
+            raise _fault("key_file needs cert_file")
+        if self.password_file and not self.username:
+            raise _fault("password_file needs username")
+        return self
+
+
+class ModelsConfig(Section):
+    bundle: ConfigPath | None = None
+    engine: EngineName = DEFAULT_ENGINE
+    device: str = "CPU"
+    threads: int = Field(default=1, ge=1, le=256)
+
+
+class GateConfig(Section):
+    mode: Literal["free_running", "command"] = "free_running"
+    deadline_s: float = Field(default=10.0, ge=3, le=MAX_DEADLINE_S)  # 75 frames take 2.5 s
+    require_pulse: bool = False
+    publish_portrait: bool = False
+
+
+class StorageConfig(Section):
+    outbox_limit: int = Field(default=600_000, ge=1)  # a decision and an alert every 10 s for 31 days are 535,680
+    history_days: float = Field(default=30, ge=0, le=36_500)
+
+
+class Config(Section):
+    format: Literal[1] = 1
+    device_id: Annotated[str, AfterValidator(check_device_id)] = Field(default_factory=socket.gethostname)
+    source: str = "realsense"
+    state_dir: ConfigPath = Field(default_factory=default_state_dir)
+    broker: BrokerConfig = BrokerConfig()
+    models: ModelsConfig = ModelsConfig()
+    gate: GateConfig = GateConfig()
+    storage: StorageConfig = StorageConfig()
+
+
+def read_text(path: Path) -> str:
+    """A small file that a person wrote."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CONFIG_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise InputError(f"{path}: not UTF-8 text; save it again with the encoding UTF-8") from error
+    if len(text) > MAX_CONFIG_BYTES:
+        raise InputError(f"{path}: over the limit of {MAX_CONFIG_BYTES >> 20} MiB")
+    return text
+
+
+def load_config(
+    path: Path | None = None,
+    *,
+    source: str | None = None,
+    broker: str | None = None,
+    device_id: str | None = None,
+    state_dir: Path | None = None,
+    bundle: Path | None = None,
+) -> Config:
+    """Reads `path`, or else DEFAULT_CONFIG if there is one. The other arguments override it. Raises InputError."""
+    if path is None and DEFAULT_CONFIG.exists():
+        path = DEFAULT_CONFIG
+    try:
+        settings: dict[str, Any] = tomllib.loads(read_text(path)) if path else {}
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from error
+    overrides = [
+        (settings, "source", source),
+        (settings, "device_id", device_id),
+        (settings, "state_dir", state_dir and state_dir.expanduser().absolute()),
+        (settings.setdefault("broker", {}), "url", broker),
+        (settings.setdefault("models", {}), "bundle", bundle and bundle.expanduser().absolute()),
+    ]
+    for section, key, value in overrides:
+        if value is not None and isinstance(section, dict):
+            section[key] = value
+    try:
+        return Config.model_validate(settings, context=path and path.absolute().parent)
+    except ValidationError as error:
+        raise invalid(path or "command line", error) from error

@@ -1,0 +1,145 @@
+"""The door's side of a transaction: asks a gate about the person in front of it, and says whether to open."""
+
+import contextlib
+import time
+import uuid
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from facegate.config import BrokerConfig, check_device_id
+from facegate.decision import Outcome
+from facegate.messaging.connection import BrokerError, Connection
+from facegate.messaging.messages import (
+    MAX_COMMAND_BYTES,
+    MAX_SCAN_BYTES,
+    RESULT_LIFETIME,
+    Cancel,
+    Portrait,
+    ReferenceScan,
+    Result,
+    Start,
+    encode,
+    now,
+)
+from facegate.messaging.topics import COMMAND, PORTRAIT, RESULT
+from facegate_models.errors import InputError
+
+START_LIFETIME = timedelta(seconds=5)
+MAX_CLOCK_LEAD = timedelta(seconds=0.5)  # a gate whose clock runs ahead would lengthen its passes by as much
+SETTLE_S = 0.05
+PROMPT_ANSWER_S = 0.3
+
+
+@dataclass(frozen=True)
+class Admission:
+    open: bool
+    cause: str
+    """Why the door stays shut, for the log; empty if it opens."""
+    result: Result | None = None
+    portrait: bytes | None = None
+    """A JPEG of the judged face, if the gate publishes portraits."""
+
+
+def read_scan(path: Path) -> ReferenceScan:
+    """Raises InputError for a file that cannot be sent. Whether it holds a face is for the gate to say."""
+    with path.open("rb") as file:
+        data = file.read(MAX_SCAN_BYTES + 1)
+    if len(data) > MAX_SCAN_BYTES:
+        raise InputError(
+            f"{path}: over the limit of {MAX_SCAN_BYTES >> 20} MiB; crop it to the face, or save it as binary"
+        )
+    try:
+        return ReferenceScan.model_validate({"format": path.suffix.lower().removeprefix("."), "data": data})
+    except ValidationError as error:
+        raise InputError(f"{path}: a reference scan must be a .ply, .obj or .glb file") from error
+
+
+def objection(result: Result, at: datetime) -> str:
+    """Why a result of the door's own transaction does not open it at this time; empty if it does."""
+    if result.withdrawn:
+        return "the pass was withdrawn"
+    if result.outcome != Outcome.BONA_FIDE:
+        return f"{result.outcome}: {', '.join(result.reasons)}"
+    if result.source != "camera":
+        return f"the source is {result.source}, not a camera"
+    if at >= result.expires:
+        return "the pass has expired"
+    if result.expires - at > RESULT_LIFETIME + MAX_CLOCK_LEAD:
+        return "the gate's clock is ahead of the door's"
+    return ""
+
+
+class Door:
+    """Each `admit` has a connection and a transaction id of its own, so nothing from one traveller reaches the next."""
+
+    def __init__(self, broker: BrokerConfig, device: str) -> None:
+        self._broker, self._device = broker, check_device_id(device)
+
+    def admit(self, reference: ReferenceScan | None = None, timeout_s: float = 12.0) -> Admission:
+        """Blocks until the gate has answered, or for `timeout_s`, which should exceed the gate's deadline.
+
+        Open the door at once or not at all. A broker fault is an Admission that stays shut; a scan over the size
+        limit or an unusable credential file raises InputError.
+        """
+        deadline, transaction = time.monotonic() + timeout_s, uuid.uuid4().hex
+        start = Start(action="start", transaction=transaction, expires=now() + START_LIFETIME, reference=reference)
+        if len(command := encode(start)) > MAX_COMMAND_BYTES:
+            raise InputError(f"the reference scan makes a command over the limit of {MAX_COMMAND_BYTES >> 20} MiB")
+        try:
+            with contextlib.closing(Connection(self._broker, f"door-{transaction}")) as connection:
+                return _Transaction(connection, self._device, transaction).run(command, deadline)
+        except BrokerError as error:
+            return Admission(False, str(error))
+
+
+class _Transaction:
+    def __init__(self, connection: Connection, device: str, transaction: str) -> None:
+        self._connection, self._device, self._id = connection, device, transaction
+        self._result: Result | None = None
+        self._portrait: Portrait | None = None
+
+    def run(self, command: bytes, deadline: float) -> Admission:
+        self._connection.subscribe([RESULT.of(self._device), PORTRAIT.of(self._device)], qos=0)
+        answer = self._connection.deliver(COMMAND.of(self._device), command)
+        if answer.is_failure:
+            return Admission(False, f"the broker refused the command: {answer}")
+        self._listen(0)
+        while self._result is None and time.monotonic() < deadline:
+            self._listen(min(deadline - time.monotonic(), 0.5))
+        if self._result is None:
+            cancel = Cancel(action="cancel", transaction=self._id)
+            self._connection.publish(COMMAND.of(self._device), encode(cancel), qos=COMMAND.qos)
+            return Admission(False, "no result in time")
+        while not (cause := objection(self._result, now())) and not self._caught_up():
+            pass
+        cause = cause or objection(self._result, now())
+        jpeg = self._portrait.jpeg if self._portrait and self._portrait.id == self._result.id else None
+        return Admission(not cause, cause, self._result, jpeg)
+
+    def _caught_up(self) -> bool:
+        """Whether the broker answers promptly before and after a pause.
+
+        One that wakes from a freeze delivers a pass and only then the withdrawal that was waiting behind it.
+        """
+        began = time.monotonic()
+        for pause_s in (0, SETTLE_S):
+            time.sleep(pause_s)
+            self._connection.subscribe([RESULT.of(self._device)], qos=0, timeout_s=RESULT_LIFETIME.total_seconds())
+        self._listen(0)
+        return time.monotonic() - began < PROMPT_ANSWER_S
+
+    def _listen(self, timeout_s: float) -> None:
+        self._connection.poll(timeout_s)
+        for message in self._connection.take():
+            with contextlib.suppress(ValidationError):
+                if message.topic == PORTRAIT.of(self._device):
+                    portrait = Portrait.model_validate_json(message.payload)
+                    self._portrait = portrait if portrait.transaction == self._id else self._portrait
+                    continue
+                result = Result.model_validate_json(message.payload)
+                ours = (result.device, result.transaction) == (self._device, self._id) and not message.retain
+                if ours and (self._result is None or result.withdrawn):  # the first answer stands, unless withdrawn
+                    self._result = result

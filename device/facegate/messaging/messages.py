@@ -1,0 +1,157 @@
+"""Every message but the decision itself. docs/api/ is generated from these types."""
+
+import base64
+import uuid
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, RootModel, WithJsonSchema
+
+from facegate.decision import BundleInfo, Guidance, Message, Outcome, Reason, SourceKind, Timestamp, Verdict
+
+RESULT_LIFETIME = timedelta(seconds=2)  # too short for the next person to step up
+MAX_COMMAND_LIFETIME = timedelta(seconds=60)
+MAX_SCAN_BYTES = 15 << 20  # a face of 100,000 coloured points takes 2 to 6 MiB
+MAX_COMMAND_BYTES = 21 << 20  # that scan in base64, and the rest
+MAX_COMMANDS_PER_S = 10  # a lane sends two for each traveller
+
+TransactionId = Annotated[str, Field(pattern=r"^[!-~]{1,128}$", description="The sender's own id, never used twice.")]
+Base64 = Annotated[  # pydantic reads either alphabet, but would write the URL-safe one, which few decoders expect
+    bytes,
+    PlainSerializer(lambda data: base64.b64encode(data).decode(), when_used="json"),
+    WithJsonSchema({"type": "string", "contentEncoding": "base64"}),
+]
+ScanFormat = Literal["ply", "obj", "glb"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def encode(message: BaseModel) -> bytes:
+    return message.model_dump_json().encode()
+
+
+class Status(StrEnum):
+    """Sent as the bare word."""
+
+    ONLINE = "online"
+    STOPPED = "stopped"
+    OFFLINE = "offline"
+
+
+class Versioned(Message):
+    model_config = ConfigDict(val_json_bytes="base64")
+
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+
+
+class Result(Verdict):
+    """A decision as the door hears it. A pass can be followed by its withdrawal, under the same id."""
+
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    id: str
+    device: str
+    epoch: str | None = Field(description="Null, like sequence, if a storage fault kept the decision from the record.")
+    sequence: int | None
+    time: Timestamp
+    source: SourceKind
+    transaction: str | None
+    expires: Timestamp
+    withdrawn: bool = False
+
+    def withdrawal(self, reason: Reason) -> "Result":
+        """No longer says `bona_fide`, so that even a door that ignores `withdrawn` cannot take it for a pass."""
+        return self.model_copy(update={"withdrawn": True, "outcome": Outcome.UNDETERMINED, "reasons": (reason,)})
+
+
+class AlertKind(StrEnum):
+    ATTACK = "attack"
+    MORPH_SUSPECTED = "morph_suspected"
+    LIVE_MORPH = "live_morph"
+    REPEATED_FAILURES = "repeated_failures"
+    COMMAND_REFUSED = "command_refused"
+    MESSAGE_SET_ASIDE = "message_set_aside"
+    PROFILE_IGNORED = "profile_ignored"
+    CALIBRATION_DRIFT = "calibration_drift"
+    SENSOR_FAULT = "sensor_fault"
+    CALIBRATION_FAULT = "calibration_fault"
+    STORAGE_FAULT = "storage_fault"
+    INTERNAL_FAULT = "internal_fault"
+
+
+class Alert(Versioned):
+    """Something that an operator should see. A fault is `raised` and later `cleared`; all else is an `event`."""
+
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    device: str
+    time: Timestamp = Field(default_factory=now)
+    kind: AlertKind
+    state: Literal["event", "raised", "cleared"] = "event"
+    detail: str
+    decision: str | None = Field(default=None, description="The id of the decision that it concerns.")
+
+
+class Prompt(Versioned):
+    """What the traveller's screen should show."""
+
+    guidance: Guidance
+
+
+class Health(Versioned):
+    """How a gate is doing. Counts run from the service's start."""
+
+    device: str
+    time: Timestamp = Field(default_factory=now)
+    state: Literal["ready", "fault"]
+    faults: dict[AlertKind, str] = Field(description="While any stands, nobody passes.")
+    version: str
+    bundle: BundleInfo
+    source: SourceKind
+    mode: Literal["free_running", "command"]
+    uptime_s: float = Field(ge=0, allow_inf_nan=False)
+    fps: float = Field(ge=0, allow_inf_nan=False)
+    dropped_frames: int = Field(ge=0)
+    queued: int = Field(ge=0, description="Messages in the outbox that the broker has not yet accepted.")
+    set_aside: int = Field(ge=0, description="Messages in the outbox that the broker can never accept.")
+    unrecorded: int = Field(ge=0, description="Travellers turned away during a storage fault.")
+    refused_commands: int = Field(ge=0)
+    broker_problem: str | None
+
+
+class Portrait(Versioned):
+    """The face that a result is about, for the gate's matcher."""
+
+    id: str = Field(description="The result's id.")
+    transaction: str | None
+    jpeg: Base64
+
+
+class ReferenceScan(Message):
+    model_config = ConfigDict(extra="forbid", val_json_bytes="base64")
+
+    format: ScanFormat
+    data: Base64
+
+
+class Start(Versioned):
+    """Opens a transaction, and cancels any that is open."""
+
+    model_config = ConfigDict(extra="forbid")  # a misspelt `reference` must not pass unchecked
+
+    action: Literal["start"]
+    transaction: TransactionId
+    expires: Timestamp = Field(description="Not obeyed after this time, which is at most 60 s ahead.")
+    reference: ReferenceScan | None = None
+
+
+class Cancel(Versioned):
+    """Ends the open transaction as `undetermined`, or withdraws its pass."""
+
+    action: Literal["cancel"]
+    transaction: TransactionId
+
+
+class Command(RootModel[Annotated[Start | Cancel, Field(discriminator="action")]]):
+    """What the gate's controller sends."""
