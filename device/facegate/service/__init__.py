@@ -1,0 +1,1 @@
+"""The long-running service: frames and commands in, recorded decisions out."""
