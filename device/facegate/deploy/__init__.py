@@ -1,0 +1,1 @@
+"""Archives for air-gapped gates, and the installer that travels in them."""
