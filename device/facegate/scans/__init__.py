@@ -1,0 +1,1 @@
+"""3D scans as people have them, and their canonical view."""

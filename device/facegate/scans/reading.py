@@ -1,0 +1,69 @@
+"""Scans from files and messages."""
+
+from pathlib import Path
+
+import numpy as np
+
+from facegate.scans.limits import MAX_BYTES, MIN_POINTS
+from facegate.scans.ply import read_ply
+from facegate.scans.scan import Scan
+from facegate.scans.textures import Companions
+from facegate_models.errors import InputError
+
+KINDS = ("ply", "obj", "glb")
+MAX_COORDINATE = 1e15  # scanners mark missing points with NaN, or with the largest float
+
+
+def read_scan(path: Path) -> Scan:
+    """Reads a file, with the texture that it names if that lies beside it."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such scan")
+    try:
+        _check_bytes(path.stat().st_size, str(path))
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    return parse_scan(data, path.suffix[1:].lower(), str(path), path.parent)
+
+
+def parse_scan(data: bytes, kind: str, name: str, folder: Path | None = None) -> Scan:
+    """Without a folder, no file is opened, whatever the scan names."""
+    if kind not in KINDS:
+        raise InputError(f"{name}: a scan must be PLY, OBJ or GLB, and be named so")
+    _check_bytes(len(data), name)
+    try:
+        with np.errstate(all="ignore"):
+            if kind == "ply":
+                return _sound(read_ply(data, Companions(folder).texture))
+            from facegate.scans.meshes import read_mesh  # trimesh takes long to import
+
+            return _sound(read_mesh(data, kind, Companions(folder)))
+    except ValueError as error:
+        raise InputError(f"{name}: unreadable scan: {error}") from error
+
+
+def _check_bytes(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{name}: {size / 2**20:,.0f} MiB is over the limit of {MAX_BYTES // 2**20} MiB; thin the scan"
+        )
+
+
+def _sound(scan: Scan) -> Scan:
+    """Drops the points that a scanner did not measure, and a colour that is only an exporter's plain grey."""
+    points, colors, triangles, uv = scan.points, scan.colors, scan.triangles, scan.uv
+    if points.shape[1:] != (3,) or any(shades is not None and shades.shape[1] > 3 for shades in (colors, uv)):
+        raise ValueError("its vertices hold lists where numbers belong")
+    if not np.abs(points).max() < MAX_COORDINATE:
+        kept = (np.abs(points) < MAX_COORDINATE).all(axis=1)
+        points, colors, uv = points[kept], None if colors is None else colors[kept], None if uv is None else uv[kept]
+        triangles = None if triangles is None else (np.cumsum(kept) - 1)[triangles[kept[triangles].all(axis=1)]]
+    if len(points) < MIN_POINTS:
+        raise ValueError(f"it has {len(points)} points, and a face needs thousands")
+    if triangles is not None and len(triangles) < len(points) / 10:
+        triangles = None  # a few stray faces in what is a cloud
+    if colors is not None and (colors == colors[0]).all():
+        colors = None
+    if scan.texture is not None and (scan.texture[::7, ::7] == scan.texture[0, 0]).all():
+        return Scan(points, None, triangles)
+    return Scan(points, colors, triangles, scan.texture, uv)

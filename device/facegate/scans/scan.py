@@ -1,0 +1,57 @@
+"""The one type for clouds and meshes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from facegate_models.arrays import Array
+from facegate_models.morph.face import Face3D
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """In any unit and orientation. Colour comes from the points, from a texture, or is absent."""
+
+    points: Array
+    """(n, 3), finite."""
+    colors: Array | None = None
+    """(n, 3) RGB, uint8."""
+    triangles: Array | None = None
+    texture: Array | None = None
+    """RGB, uint8."""
+    uv: Array | None = None
+    """(n, 2) from the texture's top left corner, 0 to 1."""
+
+    @classmethod
+    def of(cls, face: Face3D) -> "Scan":
+        """One point for each known pixel, in millimetres, y up and facing +z, as viewers expect."""
+        known = face.known
+        points = face.points_mm()[known] * np.array([1, -1, -1], np.float32)
+        return cls(points, None if face.color is None else face.color[known])
+
+    @classmethod
+    def textured(cls, points: Array, triangles: Array | None, texture: Array, uv: Array) -> "Scan":
+        """Takes uv as files give it: from the bottom left corner, and repeating beyond 1."""
+        uv = np.nan_to_num(uv.astype(np.float32), posinf=0, neginf=0)
+        uv = np.where((uv < -0.01) | (uv > 1.01), uv % 1, uv.clip(0, 1))
+        uv[:, 1] = 1 - uv[:, 1]
+        return cls(points, None, triangles, texture, uv)
+
+    def thinned(self, count: int) -> "Scan":
+        """A cloud of at most `count` points. Those of a mesh are spread evenly over its surface."""
+        rng = np.random.default_rng(0)
+        shades = self.colors if self.uv is None else self.uv
+        if self.triangles is None or len(self.points) > 4 * count:
+            chosen = np.sort(rng.choice(len(self.points), min(count, len(self.points)), replace=False, shuffle=False))
+            points, shades = self.points[chosen], None if shades is None else shades[chosen]
+        else:
+            a, b, c = (self.points[corner] for corner in self.triangles.T)
+            reach = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1), dtype=np.float64)
+            corners = self.triangles[np.searchsorted(reach, np.linspace(0, reach[-1], count, endpoint=False))]
+            weights = rng.dirichlet(np.ones(3), count).astype(np.float32)
+            points = np.einsum("pc,pcd->pd", weights, self.points[corners])
+            shades = None if shades is None else np.einsum("pc,pcd->pd", weights, shades[corners])
+        if shades is not None and self.texture is not None:
+            column, row = (shades * (self.texture.shape[1] - 1, self.texture.shape[0] - 1)).astype(np.intp).T
+            shades = self.texture[row, column]
+        return Scan(points, None if shades is None else shades.astype(np.uint8))

@@ -1,0 +1,79 @@
+"""Lays a live face on a reference, and measures the difference in shape that remains."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from facegate_models.arrays import Array
+from facegate_models.morph.face import Face3D, grid_shape, lookup, smoothed, to_cells
+
+CELL_MM = 1.6
+BLUR_MM = 2.0  # kiosk cameras resolve nothing finer
+ITERATIONS = 7
+OUTLIER_MM = 1.5
+MAX_RESIDUAL_MM = 4.0  # more is hair or spectacles; even strangers seldom differ so much
+# Weak priors: three turns, scale, three shifts, the depth camera's gain, and its blur.
+STIFFNESS = np.array([10, 10, 10, 300, 0.01, 0.01, 0.01, 3000, 0.1])
+
+
+@cache
+def places_mm() -> Array:
+    """Where shapes are compared (n, 2): every 4 mm from the forehead to the upper lip, which the jaw leaves alone."""
+    xy = np.mgrid[-54:55:4, -42:55:4].reshape(2, -1).T
+    places: Array = xy[((np.abs(xy - (0, 6)) / (57, 52)) ** 3).sum(axis=1) < 1].astype(np.float32)
+    return places
+
+
+@dataclass(frozen=True)
+class Relief:
+    """A face made ready for comparison."""
+
+    maps: Array
+    """Depth, its two slopes and its curvature, over `grid_mm(CELL_MM)`."""
+    roughness_mm: float
+    """How far the surface lies from a smoothed copy: mostly the sensor's noise."""
+
+    @classmethod
+    def of(cls, face: Face3D) -> "Relief":
+        fine = smoothed(face.z_mm, BLUR_MM / face.step_mm)
+        z = cv2.resize(fine, grid_shape(CELL_MM)[::-1])
+        slope_y, slope_x = np.gradient(z, CELL_MM)
+        curvature = smoothed(z, BLUR_MM / CELL_MM) - z
+        maps = np.dstack([z, slope_x, slope_y, curvature])
+        rough = np.abs(lookup(curvature, to_cells(places_mm(), CELL_MM)))
+        return cls(maps, float(np.nanmedian(rough)))
+
+
+def residual_mm(reference: Relief, live: Relief) -> Array:
+    """The distance between the surfaces at `places_mm`, NaN where either is unknown, after a robust point-to-plane fit.
+
+    Size, the depth camera's gain and its blur are fitted too, since none of them tells people apart reliably.
+    """
+    own = lookup(live.maps, to_cells(places_mm(), CELL_MM))
+    points = np.column_stack([places_mm(), own[:, 0]]).astype(np.float64)
+    fitted, distance = np.zeros(len(STIFFNESS)), np.zeros(len(points))
+    for iteration in range(ITERATIONS):
+        stretched = points * (1, 1, 1 + fitted[7])
+        moved = (1 + fitted[3]) * stretched @ cv2.Rodrigues(fitted[:3])[0].T + fitted[4:7]
+        z, slope_x, slope_y, curvature = lookup(reference.maps, to_cells(moved[:, :2], CELL_MM)).T
+        facing = 1 / np.sqrt(1 + slope_x**2 + slope_y**2)
+        normal = np.column_stack([-slope_x * facing, -slope_y * facing, facing])
+        distance = (moved[:, 2] - z - fitted[8] * curvature) * facing
+        known = np.isfinite(distance)
+        along = (normal * moved).sum(axis=1)
+        jacobian = np.column_stack([np.cross(moved, normal), along, normal, points[:, 2] * facing, -curvature * facing])
+        reach_mm = OUTLIER_MM * max(1, 3 - iteration)
+        weighted = jacobian[known].T / (1 + (distance[known] / reach_mm) ** 2)
+        system = weighted @ jacobian[known] + np.diag(STIFFNESS)
+        fitted -= np.linalg.solve(system, weighted @ distance[known] + STIFFNESS * fitted)
+    return distance.clip(-MAX_RESIDUAL_MM, MAX_RESIDUAL_MM).astype(np.float32)
+
+
+def comparison_inputs(reference: Relief, live: Relief, texture_logit: float | None) -> dict[str, Array]:
+    """The inputs of the differential network, without their batch axis."""
+    residual = residual_mm(reference, live)
+    known = np.isfinite(residual)
+    context = [known.mean(), reference.roughness_mm, live.roughness_mm, texture_logit is not None, texture_logit or 0]
+    return {"residual": np.where(known, residual, np.float32(0)), "context": np.array(context, np.float32)}

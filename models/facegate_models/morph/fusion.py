@@ -1,0 +1,151 @@
+"""Fuses the best frames of a presentation into one canonical face."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from facegate_models.arrays import Array
+from facegate_models.face.landmarks import LOWER_LIP, UPPER_LIP, eye_distance, mean_shape_mm
+from facegate_models.frame import Frame, Intrinsics
+from facegate_models.morph.face import (
+    MIN_COVERAGE,
+    STEP_MM,
+    Face3D,
+    Pose,
+    coverage,
+    fit_pose,
+    grid_mm,
+    grid_shape,
+    rigid_landmarks,
+    smoothed,
+    to_cells,
+)
+
+FRAMES_KEPT = 8  # depth noise falls to a third, which is below the sensors' fixed errors
+CELL_MM = 2.0
+SAMPLES_AN_EYE_DISTANCE = 36  # a little over one depth sample a cell
+MAX_POSE_ERROR_MM = 8.0  # beyond it, the depth under the landmarks is not that of a face
+MAX_OFF_MEAN_MM = 30.0  # further from the mean face lie the neck and the room
+
+
+class Tracked(Protocol):
+    @property
+    def landmarks(self) -> Array:
+        """(468, 3) in pixels."""
+
+
+@dataclass(frozen=True)
+class _Glimpse:
+    """The part of a frame that shows the face."""
+
+    flaw: float
+    color: Array
+    depth_m: Array
+    corner: Array
+    landmarks: Array
+    camera: Intrinsics
+
+    def rigid_points_m(self) -> Array:
+        marks = self.landmarks[rigid_landmarks(), :2]
+        column, row = np.rint(marks - self.corner).astype(np.intp).T
+        depth_m = self.depth_m[row.clip(0, len(self.depth_m) - 1), column.clip(0, self.depth_m.shape[1] - 1)]
+        return self.camera.unproject(marks, np.where(depth_m > 0, depth_m, np.nan))
+
+    def points_m(self) -> Array:
+        stride = max(1, int(eye_distance(self.landmarks) / SAMPLES_AN_EYE_DISTANCE + 0.3))
+        height, width = self.depth_m.shape
+        z, camera = self.depth_m[::stride, ::stride].copy(), self.camera
+        x = ((np.arange(0, width, stride) + self.corner[0] - camera.cx) / camera.fx).astype(np.float32)
+        y = ((np.arange(0, height, stride) + self.corner[1] - camera.cy) / camera.fy).astype(np.float32)
+        return cv2.merge([z * x, z * y[:, None], z])
+
+
+class FaceFusion:
+    """Keeps copies of the few frames with the most frontal, closed-mouthed face, and does its work in `result`."""
+
+    def __init__(self) -> None:
+        self._kept: list[_Glimpse] = []
+
+    def add(self, frame: Frame, face: Tracked) -> None:
+        marks = face.landmarks
+        flaw = _flaw(marks)
+        if frame.depth_m is None or (len(self._kept) == FRAMES_KEPT and flaw >= self._kept[-1].flaw):
+            return
+        x, y = marks[:, 0], marks[:, 1]
+        left, top = max(int(x.min()) - 2, 0), max(int(y.min()) - 2, 0)
+        window = np.s_[top : max(int(y.max()) + 3, 0), left : max(int(x.max()) + 3, 0)]
+        depth_m = frame.depth_m[window].copy()
+        if depth_m.size and cv2.countNonZero(depth_m) > 0.3 * depth_m.size:
+            glimpse = _Glimpse(
+                flaw, frame.color[window].copy(), depth_m, np.array([left, top]), marks, frame.intrinsics
+            )
+            self._kept = sorted([*self._kept, glimpse], key=lambda kept: kept.flaw)[:FRAMES_KEPT]
+
+    def result(self) -> Face3D | None:
+        """None if too little of the face had depth."""
+        posed = self._posed()
+        if not posed:
+            return None
+        z_mm = _mean_depth(np.concatenate([pose(glimpse.points_m()).reshape(-1, 3) for glimpse, pose in posed]))
+        return _painted(z_mm, *posed[0]) if coverage(z_mm) >= MIN_COVERAGE else None
+
+    def _posed(self) -> list[tuple[_Glimpse, Pose]]:
+        """The best frame is fitted to the mean face, and the others to the best."""
+        posed: list[tuple[_Glimpse, Pose]] = []
+        own_mm = None
+        for glimpse in self._kept:
+            points_m = glimpse.rigid_points_m()
+            if (fit := fit_pose(points_m, own_mm)) and fit[1] < MAX_POSE_ERROR_MM:
+                posed.append((glimpse, fit[0]))
+                own_mm = fit[0](points_m) if own_mm is None else own_mm
+        return posed
+
+
+def _flaw(marks: Array) -> float:
+    """Grows with yaw, pitch and the opening of the mouth, and falls with size."""
+    eyes_px = eye_distance(marks)
+    yaw, pitch = (marks[263, 2] - marks[33, 2]) / eyes_px, (marks[UPPER_LIP, 2] - marks[9, 2]) / eyes_px
+    mouth = np.linalg.norm(marks[LOWER_LIP] - marks[UPPER_LIP]) / eyes_px
+    return float(abs(yaw) + 0.5 * abs(pitch) + 3 * mouth - np.log(eyes_px))
+
+
+@cache
+def _mean_face_mm() -> Array:
+    """A rough depth for each cell: a quadric through the mean shape."""
+    x, y, z = mean_shape_mm().T
+    weights = np.linalg.lstsq(np.column_stack([x**0, y, x * x, y * y]), z)[0]
+    x, y = grid_mm(CELL_MM).reshape(-1, 2).T
+    return (np.column_stack([x**0, y, x * x, y * y]) @ weights).astype(np.float32)
+
+
+def _mean_depth(points_mm: Array) -> Array:
+    rows, columns = grid_shape(CELL_MM)
+    x, y, z = np.ascontiguousarray(points_mm.T)
+    origin = to_cells(np.zeros(2, np.float32), CELL_MM) + 0.5
+    x, y = x / CELL_MM + origin[0], y / CELL_MM + origin[1]
+    inside = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
+    cell, z = y[inside].astype(np.int32) * columns + x[inside].astype(np.int32), z[inside]
+    near = np.abs(z - _mean_face_mm()[cell]) < MAX_OFF_MEAN_MM
+    total, count = (
+        cv2.GaussianBlur(np.bincount(cell, values, rows * columns).astype("f4").reshape(rows, columns), (5, 5), 0.6)
+        for values in (z * near, near)
+    )
+    return np.where(count > 0.1, total / np.maximum(count, 0.1), np.float32(np.nan))
+
+
+def _painted(z_mm: Array, glimpse: _Glimpse, pose: Pose) -> Face3D:
+    """Colour comes from one frame, since a mean of several would look blended, as a morph does."""
+    size, to_camera = grid_shape()[::-1], pose.inverse()
+    smooth = smoothed(z_mm, 1.2, min_support=0.01)
+    smooth = np.where(np.isfinite(smooth), smooth, _mean_face_mm().reshape(smooth.shape))
+    pixels = glimpse.camera.project(to_camera(np.dstack([grid_mm(CELL_MM), smooth]))) - glimpse.corner
+    color, shrink = glimpse.color, eye_distance(glimpse.landmarks) * STEP_MM / eye_distance(mean_shape_mm())
+    if shrink > 1.3:
+        color = cv2.GaussianBlur(color, (0, 0), 0.4 * shrink)
+    where = cv2.split(cv2.resize(pixels.astype(np.float32), size))
+    color = cv2.remap(color, where[0], where[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    marks_m = glimpse.camera.unproject(glimpse.landmarks[:, :2], to_camera(mean_shape_mm())[:, 2])
+    return Face3D(color, cv2.resize(z_mm, size), pose(marks_m)[:, :2])
