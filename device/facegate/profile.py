@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Mapping
 from math import prod
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
@@ -19,6 +19,7 @@ FORMAT = 1
 MAX_PROFILE_BYTES = 1_000_000  # a full one has 30 kB
 SCENE_SHAPE = (36, 48)  # too coarse to show who walked by
 StepName = Literal["intrinsics", "depth", "align", "site"]
+STEPS: tuple[StepName, ...] = get_args(StepName)
 SceneCells = Annotated[tuple[float, ...], Field(min_length=prod(SCENE_SHAPE), max_length=prod(SCENE_SHAPE))]
 
 

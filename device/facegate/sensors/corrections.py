@@ -1,5 +1,6 @@
 """What calibration found wrong with a camera's own figures, and how its frames are put right."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,10 +8,12 @@ import numpy as np
 from facegate.sensors.camera import RawFrame
 from facegate_models.arrays import Array
 from facegate_models.frame import Frame, Intrinsics
+from facegate_models.projection import z_buffer
 
 # A camera that is further out than this is broken, or was measured wrongly.
 MAX_SCALE_ERROR = 0.2
 MAX_SHIFT = 0.1
+OVERSAMPLING = 1.05  # depth that is no finer than the colour would land with gaps between its points
 
 
 @dataclass(frozen=True)
@@ -68,15 +71,16 @@ def shifted(depth_m: Array, right_px: int, down_px: int) -> Array:
 
 
 def _register(depth_m: Array, frame: RawFrame, camera: Intrinsics) -> Array:
-    import cv2  # 30 MB that a camera which aligns its own depth does not need
-
-    registered = cv2.registerDepth(
-        camera_matrix(frame.depth_intrinsics),
-        camera_matrix(camera),
-        np.zeros(5),
-        np.asarray(frame.depth_to_color, float),
-        np.where(depth_m > 0, depth_m, np.float32("nan")),
-        (camera.width, camera.height),
-        depthDilation=camera.fx > frame.depth_intrinsics.fx,  # coarser depth would land with gaps between its points
-    )
-    return np.nan_to_num(registered, copy=False)
+    """Not cv2.registerDepth, which overruns its buffer when the depth picture is the larger (OpenCV 5.1)."""
+    own = frame.depth_intrinsics
+    zoom = math.ceil(OVERSAMPLING * camera.fx / own.fx)
+    if zoom > 1:
+        depth_m = depth_m.repeat(zoom, axis=0).repeat(zoom, axis=1)
+    rows, columns = ((np.arange(size, dtype=np.float32) + 0.5) / zoom - 0.5 for size in depth_m.shape)
+    right, down = (columns - float(own.cx)) / float(own.fx), ((rows - float(own.cy)) / float(own.fy))[:, None]
+    known_m = np.where(depth_m > 0, depth_m, np.float32("nan"))
+    projection = (camera_matrix(camera) @ frame.depth_to_color[:3]).tolist()
+    x, y, z = (((a * right + (b * down + c)) * known_m + d).ravel() for a, b, c, d in projection)
+    z[z <= 0] = np.nan
+    nearest = z_buffer(x / z, y / z, z, (camera.height, camera.width))
+    return np.where(nearest >= 0, z[nearest], np.float32(0))

@@ -1,0 +1,104 @@
+"""Cuts a source into presentations, and writes each as a labelled recording."""
+
+import contextlib
+import itertools
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+import numpy as np
+from pydantic import ValidationError
+from tqdm import tqdm
+
+from facegate.config import Config
+from facegate.gate import Gate, Policy
+from facegate.labels import BONA_FIDE, Label, write_label
+from facegate.profile import load_profile
+from facegate.recording import write_recording
+from facegate.sensors.capture import Capture
+from facegate.sensors.sources import parse_source, recorded_frames
+from facegate.service.startup import load_bundle
+from facegate_models.errors import InputError, invalid
+from facegate_models.frame import Frame
+
+MIN_LIVE_FRAMES = 75  # a shorter presentation cannot pass, and can simply be made again
+MIN_RECORDED_FRAMES = 10
+MAX_GAP_FRAMES = 3.5  # a recording has one frame rate, so a longer gap would replay as a jump
+NOT_SPECIES = {"live", "real", "genuine"}
+
+
+def make_label(kind: str, person: str, group: str | None) -> Label:
+    """Any other kind than bona_fide is an attack, so a loose spelling of it must not become one."""
+    letters = re.sub(r"[\W_]", "", kind).lower()
+    if letters in NOT_SPECIES:
+        raise InputError(f"--label {kind}: would be an attack species; a living person is {BONA_FIDE}")
+    try:
+        return Label(kind=BONA_FIDE if letters == "bonafide" else kind, person=person, group=group)
+    except ValidationError as error:
+        raise invalid("--label and --person", error) from error
+
+
+def presentations(
+    frames: Iterable[Frame], gate: Gate, seconds: float, capture: Capture | None
+) -> Iterator[list[Frame]]:
+    """The start of each track. Frames wait in memory, since writing them is slower than the camera."""
+    steps = ((frame, gate.step(frame)) for frame in frames)
+    for track, run in itertools.groupby(steps, key=lambda pair: pair[1].track):
+        if track is None:
+            continue
+        if capture:
+            capture.hold(True)
+        kept: list[Frame] = []
+        for frame, _ in run:
+            if kept and frame.time_s - kept[0].time_s > seconds - 1e-3:
+                break
+            kept.append(frame)
+        if capture:
+            capture.hold(False)
+        yield kept
+
+
+def write_presentation(output: Path, frames: list[Frame], fps: float, label: Label) -> Path:
+    """Moves the folder into place once it is whole. Only its owner can read it."""
+    stem = re.sub(r"[^\w-]+", "_", f"{label.person[:30]}-{label.kind[:30]}").lstrip("-")
+    folder = next(path for number in itertools.count(1) if not (path := output / f"{stem}-{number:03}").exists())
+    with tempfile.TemporaryDirectory(dir=output, prefix=".writing-") as scratch:
+        draft = Path(scratch, folder.name)
+        draft.mkdir(mode=0o700)
+        write_recording(draft, tqdm(frames, desc="Writing", disable=None, leave=False), fps)
+        write_label(draft, label)
+        draft.rename(folder)
+    return folder
+
+
+def record_presentations(
+    config: Config, label: Label, seconds: float, count: int | None, output: Path
+) -> Iterator[Path]:
+    kind = parse_source(config.source).kind
+    label = label.model_copy(update={"simulated": kind == "simulated"})
+    gate, written, capture = Gate(load_bundle(config), Policy()), 0, None
+    output.mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as stack:
+        if kind == "recording":
+            frames, shortest = recorded_frames(Path(config.source)), MIN_RECORDED_FRAMES
+        else:
+            capture = stack.enter_context(Capture(config.source, load_profile(config.state_dir)))
+            frames, count = capture.frames(), count or 1
+            click.echo("Look at the camera, then open your mouth. Step away between presentations.", err=True)
+        for kept in presentations(frames, gate, seconds, capture):
+            if capture:
+                shortest = min(MIN_LIVE_FRAMES, int(seconds * capture.info.fps)) if capture.info else MIN_LIVE_FRAMES
+            intervals_s = np.diff([frame.time_s for frame in kept])
+            if len(kept) < shortest:
+                click.echo(f"Left out: the face was there for only {len(kept)} frames.", err=True)
+            elif capture and intervals_s.max() > MAX_GAP_FRAMES * np.median(intervals_s):
+                click.echo("Left out: frames were lost. Stop other busy programs, step away and come back.", err=True)
+            else:
+                yield write_presentation(output, kept, round(1 / float(np.median(intervals_s)), 2), label)
+                written += 1
+                if written == count:
+                    return
+    if not written:
+        raise InputError(f"{config.source}: holds no presentation of a face")
