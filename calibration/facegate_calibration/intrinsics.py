@@ -1,0 +1,62 @@
+"""Measures the colour camera's focal length and principal point, and checks the camera's own figures by them."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from facegate_calibration.finding import Finding, check
+from facegate_calibration.lens import TooLittleSeen, measure_lens
+from facegate_calibration.views import View
+from facegate_models.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+FOCAL_TOLERANCE = 0.02  # a face's measured size is out by as much
+CENTRE_TOLERANCE = 0.02  # of the focal length: about one degree
+
+
+def check_intrinsics(views: list[View], source: str) -> Finding:
+    try:
+        lens = measure_lens(views)
+    except TooLittleSeen as error:
+        raise InputError(f"{source}: {error}") from error
+    fx, fy, cx, cy = lens.matrix[[0, 1, 0, 1], [0, 1, 2, 2]].tolist()
+    own = views[0].camera
+    focal_error = max(own.fx / fx - 1, own.fy / fy - 1, key=abs)
+    centre_error_px = math.hypot(own.cx - cx, own.cy - cy)
+    centre_limit_px = CENTRE_TOLERANCE * fx + 2 * float(np.hypot(*lens.doubt[2:]))
+    remedy = "if a second run agrees, add --correct to use the measured figures, or replace the camera"
+    checks = [
+        check(
+            "focal length",
+            abs(focal_error) <= FOCAL_TOLERANCE,
+            f"the camera says {own.fx:.1f} by {own.fy:.1f} px, and {len(lens.pixels)} views give {fx:.1f} by {fy:.1f} "
+            f"(RMS {lens.rms_px:.2f} px): {focal_error:+.1%}, limit {FOCAL_TOLERANCE:.0%}",
+            remedy,
+        ),
+        check(
+            "principal point",
+            centre_error_px <= centre_limit_px,
+            f"the camera says ({own.cx:.1f}, {own.cy:.1f}), and the views give ({cx:.1f}, {cy:.1f}): "
+            f"{centre_error_px:.1f} px apart, limit {centre_limit_px:.1f}",
+            remedy,
+        ),
+    ]
+
+    def plot(coverage: "Axes", errors: "Axes") -> None:
+        dots = coverage.scatter(*np.concatenate(lens.pixels).T, c=np.concatenate(lens.errors_px), s=6, vmin=0)
+        coverage.set(title="Corners seen", xlim=(0, own.width), ylim=(own.height, 0), aspect=1, xlabel="pixels")
+        coverage.figure.colorbar(dots, label="error (px)")
+        errors.bar(range(1, len(lens.pixels) + 1), [np.sqrt(np.mean(error**2)) for error in lens.errors_px])
+        errors.set(title="Fit of each view", xlabel="view", ylabel="RMS error (px)")
+        errors.locator_params(axis="x", integer=True)
+
+    figures = {"fx": fx, "fy": fy, "cx": cx, "cy": cy, "rms": lens.rms_px, "views": len(lens.pixels)}
+    return Finding(
+        checks,
+        figures | {"distortion": lens.distortion[:2].tolist(), "focal_error": focal_error},
+        plot,
+        {"focal_scale": (fx / own.fx, fy / own.fy), "centre_shift": ((cx - own.cx) / fx, (cy - own.cy) / fy)},
+    )
