@@ -48,7 +48,7 @@ def fit_agreement(views: list[View]) -> Agreement | None:
     if not seen:
         return None
     try:
-        lens = measure_lens(views)
+        lens, _ = measure_lens(views)
         matrix, distortion = lens.matrix, lens.distortion
     except TooLittleSeen:
         matrix, distortion = camera_matrix(views[0].camera), np.zeros(5)

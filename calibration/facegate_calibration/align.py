@@ -6,7 +6,7 @@ import numpy as np
 
 from facegate_calibration.agreement import fit_agreement
 from facegate_calibration.finding import Finding, check
-from facegate_calibration.views import View
+from facegate_calibration.views import MORE_VIEWS, View
 from facegate_models.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,14 +17,13 @@ SHIFT_TOLERANCE = 0.01  # of the focal length: 6 mm on a face at 0.6 m
 
 
 def check_alignment(views: list[View], source: str) -> Finding:
-    more = "show the board where it has depth, tilted by 20 to 40 degrees to the left, the right, up and down"
     fit = fit_agreement(views)
     if fit is None or len(fit.ratios) < MIN_VIEWS:
-        raise InputError(f"{source}: fewer than {MIN_VIEWS} different views have depth on the board; {more}")
+        raise InputError(f"{source}: fewer than {MIN_VIEWS} different views have depth on the board; {MORE_VIEWS}")
     size = float(np.hypot(*fit.shift))
     doubt = float(np.hypot(*fit.shift_doubt))
     if doubt > SHIFT_TOLERANCE and size < SHIFT_TOLERANCE + 2 * doubt:
-        raise InputError(f"{source}: these views are too alike to show a shift; {more}")
+        raise InputError(f"{source}: these views are too alike to show a shift; {MORE_VIEWS}")
     camera = views[0].camera
     right_px, down_px = map(float, fit.shift * (camera.fx, camera.fy))
     finding = (

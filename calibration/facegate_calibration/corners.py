@@ -18,6 +18,7 @@ MAX_DETECTION_SIDE_PX = 1920
 GUIDES = 24  # the nearest known points predict a corner; the whole board would not, through a distorting lens
 REACH_SQUARES = 1.6
 MAX_SURPRISE_SQUARES = 0.2
+MARKER_SLACK_SQUARES = 0.4
 MIN_CONTRAST = 6  # grey levels between the light and the dark squares at a corner
 SUBPIXEL_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 0.005)
 DIAGONALS = np.array([[-1, -1], [1, 1], [1, -1], [-1, 1]], float)
@@ -31,14 +32,29 @@ class Corners:
 
 
 def transform(homography: Array, points: Array) -> Array:
-    mapped = points @ homography[:, :2].T + homography[:, 2]
-    result: Array = mapped[:, :2] / mapped[:, 2:]
-    return result
+    return cv2.perspectiveTransform(points[None].astype(float), homography).reshape(-1, 2)
 
 
 def refine(grey: Array, pixel: Array, half_window_px: float) -> Array:
     half = int(np.clip(round(half_window_px), 2, 15))
-    return cv2.cornerSubPix(grey, pixel.astype(np.float32).reshape(1, 2), (half, half), (-1, -1), SUBPIXEL_STOP)[0]
+    return cv2.cornerSubPix(grey, pixel.astype(np.float32).reshape(1, 2), (half, half), (-1, -1), SUBPIXEL_STOP).ravel()
+
+
+def _agreeing(squares: Array, pixels: Array, slack_px: Array) -> Array:
+    """Which markers (n, 4, 2) lie on one plane. Centres decide if they can, since the stated size may be wrong."""
+    places, seen = squares.mean(axis=1), pixels.mean(axis=1)
+    enough = len(places) >= 2 * MIN_MARKERS and spans_a_plane(places)
+    pairs = (places, seen) if enough else (squares.reshape(-1, 2), pixels.reshape(-1, 2))
+    homography, _ = cv2.findHomography(pairs[0], pairs[1], cv2.RANSAC, float(np.median(slack_px)), maxIters=200)
+    if homography is None:
+        return np.zeros(len(places), bool)
+    corner_error_px = np.linalg.norm(transform(homography, squares.reshape(-1, 2)).reshape(-1, 4, 2) - pixels, axis=-1)
+    agree: Array = corner_error_px.mean(axis=1) < slack_px
+    return agree
+
+
+def spans_a_plane(squares: Array) -> bool:
+    return bool(np.linalg.eigvalsh(np.cov(squares.T))[0] > 0.2)
 
 
 class CornerFinder:
@@ -63,7 +79,7 @@ class CornerFinder:
         corners = self._charuco(grey) if self._board.dictionary else self._chess(grey)
         if corners is None or len(corners.squares) < MIN_CORNERS:
             return None
-        return corners if np.linalg.eigvalsh(np.cov(corners.squares.T))[0] > 0.2 else None  # a line gives no pose
+        return corners if spans_a_plane(corners.squares) else None
 
     def _chess(self, grey: Array) -> Corners | None:
         zoom = min(1.0, 1000 / max(grey.shape))
@@ -103,17 +119,16 @@ class CornerFinder:
         )
         if len(outlines) < MIN_MARKERS:
             return []
-        known = ids.ravel() < self._board.columns * self._board.rows // 2
+        numbers = ids.ravel().astype(int)
+        known = numbers < self._board.columns * self._board.rows // 2
         if known.sum() < MIN_MARKERS:
             return []
         pixels = (np.reshape(outlines, (-1, 4, 2))[known] + 0.5) / zoom - 0.5
-        marker_px = np.median(np.linalg.norm(pixels[:, 0] - pixels[:, 1], axis=-1))
-        slack_px = 0.35 * marker_px * self._board.square_mm / self._board.marker_mm
+        square_px = np.linalg.norm(pixels[:, 0] - pixels[:, 1], axis=-1) * self._board.square_mm / self._board.marker_mm
         placed = []
         for layout in self._layouts:
-            squares = np.array(layout.getObjPoints())[ids.ravel()[known], :, :2]
-            homography, fits = cv2.findHomography(squares.reshape(-1, 2), pixels.reshape(-1, 2), cv2.RANSAC, slack_px)
-            agree = fits.reshape(-1, 4).all(axis=1) if homography is not None else np.zeros(len(squares), bool)
+            squares = np.array(layout.getObjPoints())[numbers[known], :, :2]
+            agree = _agreeing(squares, pixels, MARKER_SLACK_SQUARES * square_px)
             # The wrong layout still suits every other row, or one whole row.
             if agree.sum() >= max(MIN_MARKERS, 0.7 * len(agree)):
                 placed.append((layout, Corners(squares[agree].reshape(-1, 2), pixels[agree].reshape(-1, 2))))
@@ -152,7 +167,7 @@ class CornerFinder:
         if np.linalg.norm(pixel - expected) > MAX_SURPRISE_SQUARES * side_px:
             return None
         probes = transform(homography, square + DIAGONALS * max(0.7 * clear, 1.5 / side_px)) + pixel - expected
-        levels = cv2.remap(grey, probes[None].astype(np.float32), None, cv2.INTER_LINEAR)[0].astype(int)  # type: ignore[call-overload]
+        levels = cv2.remap(grey, probes[None].astype(np.float32), None, cv2.INTER_LINEAR)[0].astype(int)
         light, dark = (levels[:2], levels[2:]) if round(square.sum()) % 2 == light_parity else (levels[2:], levels[:2])
         contrast = light.min() - dark.max()
         return pixel.tolist() if contrast >= max(MIN_CONTRAST, 0.4 * np.ptp(levels)) else None

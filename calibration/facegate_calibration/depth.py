@@ -137,8 +137,11 @@ def check_depth(target: Target, wall_distance_m: float | None, source: str) -> F
 
     def plot(flatness: "Axes", scales: "Axes") -> None:
         reach_mm = 1000 * limit_m
-        colours = {"c": 1000 * typical.residual_m, "cmap": "RdBu", "vmin": -reach_mm, "vmax": reach_mm}
-        flatness.figure.colorbar(flatness.scatter(*typical.pixels.T, s=5, marker="s", **colours), label="mm")
+        x, y = typical.pixels.T
+        dots = flatness.scatter(
+            x, y, 9, 1000 * typical.residual_m, marker="s", cmap="RdBu", vmin=-reach_mm, vmax=reach_mm
+        )
+        flatness.figure.colorbar(dots, label="mm")
         flatness.set(title="Distance from the plane", aspect=1, xlabel="pixels")
         flatness.invert_yaxis()
         scales.axhspan(-100 * SCALE_TOLERANCE, 100 * SCALE_TOLERANCE, color="C2", alpha=0.15, label="within the limit")

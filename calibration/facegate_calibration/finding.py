@@ -1,6 +1,6 @@
 """What one step of calibration gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ MARKS = {True: "pass", False: "FAIL", None: "note"}
 @dataclass(frozen=True)
 class Finding:
     checks: list[Check]
-    figures: dict[str, object]
+    figures: Mapping[str, object]
     """For --json."""
     plot: Callable[["Axes", "Axes"], None]
     """Draws the report's two panels. It never draws a picture from the camera."""

@@ -13,27 +13,29 @@ from facegate_models.errors import InputError
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+# Each limit is widened by one standard deviation of the measurement.
 FOCAL_TOLERANCE = 0.02  # a face's measured size is out by as much
 CENTRE_TOLERANCE = 0.02  # of the focal length: about one degree
 
 
 def check_intrinsics(views: list[View], source: str) -> Finding:
     try:
-        lens = measure_lens(views)
+        lens, doubt = measure_lens(views)
     except TooLittleSeen as error:
         raise InputError(f"{source}: {error}") from error
-    fx, fy, cx, cy = lens.matrix[[0, 1, 0, 1], [0, 1, 2, 2]].tolist()
+    fx, fy, cx, cy = lens.figures.tolist()
     own = views[0].camera
     focal_error = max(own.fx / fx - 1, own.fy / fy - 1, key=abs)
     centre_error_px = math.hypot(own.cx - cx, own.cy - cy)
-    centre_limit_px = CENTRE_TOLERANCE * fx + 2 * float(np.hypot(*lens.doubt[2:]))
+    centre_limit_px = CENTRE_TOLERANCE * fx + float(np.hypot(*doubt[2:]))
+    focal_limit = FOCAL_TOLERANCE + float(doubt[:2].max()) / fx
     remedy = "if a second run agrees, add --correct to use the measured figures, or replace the camera"
     checks = [
         check(
             "focal length",
-            abs(focal_error) <= FOCAL_TOLERANCE,
+            abs(focal_error) <= focal_limit,
             f"the camera says {own.fx:.1f} by {own.fy:.1f} px, and {len(lens.pixels)} views give {fx:.1f} by {fy:.1f} "
-            f"(RMS {lens.rms_px:.2f} px): {focal_error:+.1%}, limit {FOCAL_TOLERANCE:.0%}",
+            f"(RMS {lens.rms_px:.2f} px): {focal_error:+.1%}, limit {focal_limit:.1%}",
             remedy,
         ),
         check(
@@ -46,7 +48,8 @@ def check_intrinsics(views: list[View], source: str) -> Finding:
     ]
 
     def plot(coverage: "Axes", errors: "Axes") -> None:
-        dots = coverage.scatter(*np.concatenate(lens.pixels).T, c=np.concatenate(lens.errors_px), s=6, vmin=0)
+        x, y = np.concatenate(lens.pixels).T
+        dots = coverage.scatter(x, y, c=np.concatenate(lens.errors_px), s=6, vmin=0)
         coverage.set(title="Corners seen", xlim=(0, own.width), ylim=(own.height, 0), aspect=1, xlabel="pixels")
         coverage.figure.colorbar(dots, label="error (px)")
         errors.bar(range(1, len(lens.pixels) + 1), [np.sqrt(np.mean(error**2)) for error in lens.errors_px])

@@ -1,6 +1,7 @@
 """Checks of the computer itself: its USB devices, its clock and its disk."""
 
 import ctypes
+import grp
 import os
 import pwd
 import shutil
@@ -13,6 +14,7 @@ from facegate.profile import Check
 from facegate_calibration.finding import check
 
 SERVICE_USER = "facegate"
+UNIT_GROUPS = ("video", "plugdev")  # which facegate.service adds to the user's own
 REALSENSE_VENDOR, KINECT_CAMERAS = "8086", {("045e", "02ae"), ("045e", "02bf")}
 USB_2_MBIT, USB_3_MBIT = 480, 5000
 TIME_ERROR = 5  # adjtimex(2): nothing keeps the clock synchronised
@@ -55,11 +57,11 @@ def service_user() -> pwd.struct_passwd | None:
 
 
 def may_use(path: Path, user: pwd.struct_passwd | None) -> bool:
-    """Whether that user, or else this process, can read and write it. `doctor` runs as root; the service not."""
+    """Whether the service's user, or where there is none this process, can read and write it."""
     if user is None or not path.exists():
         return os.access(path, os.R_OK | os.W_OK)
     status = path.stat()
-    groups = os.getgrouplist(user.pw_name, user.pw_gid)
+    groups = os.getgrouplist(user.pw_name, user.pw_gid) + [g.gr_gid for g in grp.getgrall() if g.gr_name in UNIT_GROUPS]
     shift = 6 if status.st_uid == user.pw_uid else 3 if status.st_gid in groups else 0
     wanted = stat.S_IROTH | stat.S_IWOTH
     return status.st_mode >> shift & wanted == wanted
@@ -76,7 +78,7 @@ def check_usb(cameras: list[UsbCamera], user: pwd.struct_passwd | None) -> list[
                 "permissions",
                 not closed,
                 f"{who} cannot open {', '.join(closed)}" if closed else f"{who} can open the {camera.name}",
-                "install the udev rules, put the user in the groups video and plugdev, and plug the camera in again",
+                "install 60-facegate.rules and plug the camera in again; by hand, join the groups video and plugdev",
             ),
             check(
                 "USB speed",

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 from facegate.gate import Gate, Policy
@@ -14,7 +14,7 @@ from tqdm import tqdm
 from facegate.decision import Outcome, Reason, Verdict
 from facegate.drift import Glance, typical_scene
 from facegate.labels import LABEL_FILE, read_label
-from facegate.profile import Check, SiteThresholds
+from facegate.profile import Check, SiteThresholds, ThresholdName
 from facegate.sensors.sources import recorded_frames
 from facegate_calibration.finding import Finding, check
 from facegate_calibration.placement import Placement
@@ -67,7 +67,8 @@ def threshold_for(scores: Sequence[float], false_alarm_rate: float) -> float:
 
 def watch_site(survey: Survey, frames: Iterable[Frame], bundle: Bundle, live: bool, visitors: int) -> None:
     """From a camera, until it has seen the empty gate, a face, and that many visitors."""
-    gate, stretch = Gate(bundle, Policy()), []
+    gate = Gate(bundle, Policy())
+    stretch: list[Glance] = []
     with tqdm(frames, unit=" frames", disable=None, leave=False) as progress:
         for frame in progress:
             step = gate.step(frame)
@@ -128,7 +129,7 @@ def flicker(empty: list[Glance]) -> float:
 
 def set_thresholds(survey: Survey, bundle: Bundle, false_alarm_rate: float) -> tuple[SiteThresholds, list[Check]]:
     values, checks = {}, []
-    for name, scores in zip(("reflectance", "morph"), zip(*survey.scores, strict=True), strict=True):
+    for name, scores in zip(get_args(ThresholdName), zip(*survey.scores, strict=True), strict=True):
         (low, high), wanted = bundle.site_limits[name], threshold_for(scores, false_alarm_rate)
         values[name] = min(max(wanted, low), high)
         finding = (
@@ -171,13 +172,13 @@ def check_site(
             light.set(title="Flicker at the empty gate", xlabel="frame", ylabel="row of the picture", yticks=[])
             light.figure.colorbar(picture, label="brightness (%)")
         if thresholds:
-            people.scatter(*np.transpose(survey.scores), s=12, label="visitors")
+            people.plot(*np.transpose(survey.scores), ".", label="visitors")
             people.axvline(thresholds.reflectance, color="C3", label="thresholds")
             people.axhline(thresholds.morph, color="C3")
             people.set(title="Visitors' scores", xlabel="reflectance", ylabel="morph", xlim=(0, 1), ylim=(0, 1))
             people.legend()
         else:
-            people.scatter(*np.transpose([(100 * p.right, 100 * p.down) for p in survey.placements]), s=6)
+            people.plot(*np.transpose([(100 * p.right, 100 * p.down) for p in survey.placements]), ".")
             people.set(title="Where the face was", xlabel="% from the middle", xlim=(-50, 50), ylim=(50, -50))
             people.grid()
 

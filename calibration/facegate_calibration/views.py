@@ -17,6 +17,7 @@ from facegate_models.errors import InputError
 from facegate_models.frame import Frame, Intrinsics
 
 WANTED_VIEWS = 15
+MORE_VIEWS = "show the board in 15 poses, tilted by 20 to 40 degrees to the left, the right, up and down"
 MAX_VIEWS = 60  # more add time and no accuracy
 WANTED_TILT_DEG = 12.0
 MIN_TILT_DEG = 4.0
@@ -106,4 +107,6 @@ def gather_views(frames: Iterable[Frame], board: Board, live: bool, source: str)
 
 
 def board_not_found(board: Board, source: str) -> InputError:
-    return InputError(f"{source}: no {board} was seen; check --board and --dictionary, and hold it nearer and still")
+    return InputError(
+        f"{source}: no {board} was seen; check --board and --dictionary; it must be near, sharp and not mirrored"
+    )

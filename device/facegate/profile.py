@@ -20,6 +20,7 @@ MAX_PROFILE_BYTES = 1_000_000  # a full one has 30 kB
 SCENE_SHAPE = (36, 48)  # too coarse to show who walked by
 StepName = Literal["intrinsics", "depth", "align", "site"]
 STEPS: tuple[StepName, ...] = get_args(StepName)
+ThresholdName = Literal["reflectance", "morph"]
 SceneCells = Annotated[tuple[float, ...], Field(min_length=prod(SCENE_SHAPE), max_length=prod(SCENE_SHAPE))]
 
 
@@ -77,7 +78,7 @@ class Profile(Record):
         return f"the profile is for camera {self.serial}, but {serial} is attached; run `facegate calibrate` for it"
 
     def site_thresholds(
-        self, bundle_id: str, limits: Mapping[str, tuple[float, float]]
+        self, bundle_id: str, limits: Mapping[ThresholdName, tuple[float, float]]
     ) -> tuple[dict[str, float], str | None]:
         """The fields of Policy that the site has set, and the text of an alert if they are ignored."""
         site = self.thresholds
@@ -86,7 +87,7 @@ class Profile(Record):
         remedy = "so they are ignored; run `facegate calibrate site` again"
         if site.bundle_id != bundle_id:
             return {}, f"the site's thresholds were set for bundle {site.bundle_id}, not {bundle_id}, {remedy}"
-        values = {"reflectance": site.reflectance, "morph": site.morph}
+        values: dict[ThresholdName, float] = {"reflectance": site.reflectance, "morph": site.morph}
         if not all(limits[name][0] <= value <= limits[name][1] for name, value in values.items()):
             return {}, f"the site's thresholds are outside the bundle's limits, {remedy}"
         return {f"{name}_threshold": value for name, value in values.items()}, None

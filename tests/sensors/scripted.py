@@ -14,6 +14,7 @@ LENS = Intrinsics(160, 120, 150, 150, 79.5, 59.5)
 DRIVERS = {
     "scripted": "sensors.scripted:Scripted",
     "unaligned": "sensors.scripted:Unaligned",
+    "visitors": "sensors.scripted:Visitors",
     "replay": "sensors.scripted:Replay",
     "software": "sensors.software_realsense:Streaming",
 }
@@ -36,11 +37,12 @@ class Scripted(Camera):
         self.folder = Path(address)
         with (self.folder / "opened").open("a") as log:
             print(time.monotonic(), file=log)
+        (self.folder / "pid").write_text(str(os.getpid()))
         self._check_cable()
         serial = (self.folder / "serial").read_text() if self.told("serial") else "S1"
         self.info = CameraInfo("Scripted", serial, 30)
         self._pictures, self._last, self._held = self.pictures(), None, False
-        self._clock = itertools.count()
+        self._clock, self._due_s = itertools.count(), 0
 
     def told(self, name):
         return (self.folder / name).exists()
@@ -57,7 +59,8 @@ class Scripted(Camera):
             yield Frame(color, rng.normal(0.6, 0.001, (120, 160)).astype(np.float32), LENS, 0)
 
     def read(self):
-        time.sleep(1 / 30)
+        self._due_s = max(self._due_s + 1 / 30, time.monotonic())
+        time.sleep(max(self._due_s - time.monotonic(), 0))
         self._check_cable()
         if self.told("crashes"):
             os.abort()
@@ -101,9 +104,19 @@ class Replay(Scripted):
         from facegate.recording import open_recording
 
         rng = np.random.default_rng()
-        repeats = 1 if self.told("moving") else 3
         for frame in itertools.cycle(open_recording(self.folder / "recording")):
-            for _ in range(repeats):
+            for _ in range(3):
                 color, depth_m = frame.color.copy(), frame.depth_m * np.float32(rng.normal(1, 1e-5))
                 color[0] = rng.integers(255, size=color[0].shape)
                 yield Frame(color, depth_m, frame.intrinsics, 0)
+
+
+class Visitors(Scripted):
+    """Simulated bona fide people, with an empty gate between them."""
+
+    def pictures(self):
+        from facegate.simulator import empty_gate, simulate
+
+        for seed in itertools.count():
+            yield from simulate("bona_fide", seed)
+            yield from itertools.islice(empty_gate(seed), 100 if self.told("quiet") else 20)

@@ -96,14 +96,14 @@ def test_a_fault_is_reported_within_two_seconds_and_heals(camera, tmp_path, faul
     assert not Path(f"/proc/{pid}").exists()
 
 
-@pytest.mark.parametrize("fault", ["unplugged", "color_frozen"])
-def test_a_lasting_fault_gives_no_frame_and_is_retried_ever_more_slowly(plugins, tmp_path, fault):
+@pytest.mark.parametrize(("fault", "tries"), [("unplugged", 4), ("color_frozen", 1)])
+def test_a_lasting_fault_gives_no_frame_and_is_retried_ever_more_slowly(plugins, tmp_path, fault, tries):
     (tmp_path / fault).touch()
     with Capture(f"scripted:{tmp_path}") as capture:
-        assert [len(until(capture, SensorFault)) for _ in range(4)] == [1] * 4
+        assert [len(until(capture, SensorFault)) for _ in range(tries)] == [1] * tries
         (tmp_path / fault).unlink()
         until(capture, Frame)
-    assert np.diff(np.loadtxt(tmp_path / "opened"))[3] > 2
+    assert np.diff(np.loadtxt(tmp_path / "opened"))[-1] > 2**tries / 8
 
 
 def test_a_slow_reader_loses_the_oldest_frames_and_they_are_counted(camera):

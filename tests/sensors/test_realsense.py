@@ -1,9 +1,11 @@
 """The production driver on the real SDK."""
 
+import gzip
 import itertools
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 from unittest.mock import MagicMock
 
 import numpy as np
@@ -138,6 +140,13 @@ def test_playback_gives_every_pair_to_a_fast_or_slow_reader(db3, work_s):
     frames = [time.sleep(work_s) or frame for frame in recorded_frames(db3)]
     assert [numbers(frame) for frame in frames] == [(n, n) for n in range(RECORDED_FRAMES)]
     assert [frame.time_s for frame in frames] == pytest.approx(np.arange(RECORDED_FRAMES) / 30)
+
+
+def test_an_older_sdks_bag_file_plays(tmp_path):
+    """Eight frames from Device.record with compression, under pyrealsense2 2.56.5, which still wrote this format."""
+    (tmp_path / "OLD.BAG").write_bytes(gzip.decompress(Path(__file__).with_name("numbered.bag.gz").read_bytes()))
+    pairs = [numbers(frame) for frame in recorded_frames(tmp_path / "OLD.BAG")]
+    assert pairs[-7:] == [(n, n) for n in range(1, 8)]  # the SDK's pipeline never serves this file's first depth
 
 
 def test_playback_through_capture_ends_without_a_fault(db3):

@@ -3,16 +3,10 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from facegate import config
 from facegate.cli import main
 from facegate.recording import write_recording
 from sensors.conftest import plugins  # noqa: F401
-
-
-@pytest.fixture(autouse=True)
-def _no_installed_gate(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr(config, "DEFAULT_CONFIG", tmp_path / "none.toml")
+from service.conftest import broker, certificates, no_system_config, open_broker  # noqa: F401
 
 
 @pytest.fixture

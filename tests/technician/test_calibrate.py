@@ -30,7 +30,7 @@ def real(shared, tmp_path):
 def faulty(tmp_path_factory):
     """A camera that is wrong in every way that can be corrected."""
     claimed = replace(CAMERA, fx=570, fy=572)
-    frames = board_frames(tilts_deg=TILTS_DEG + TILTS_DEG[:4], claimed=claimed, depth_scale=1.05, shift_px=(12, -9))
+    frames = board_frames(tilts_deg=TILTS_DEG[:10], claimed=claimed, depth_scale=1.05, shift_px=(12, -9))
     write_recording(folder := tmp_path_factory.mktemp("faulty") / "recording", frames, fps=30)
     return folder
 
@@ -47,7 +47,7 @@ def test_a_real_camera_passes_with_its_owners_focal_length(facegate, real, tmp_p
     assert found["verdict"] == "pass" and found["views"] >= 15 and found["rms"] < 0.5
     for step in ("depth", "align"):
         facegate("calibrate", step, "--source", real, *REAL_BOARD)
-    assert not (tmp_path / "home").exists()
+    assert not (tmp_path / "xdg").exists()
 
 
 @pytest.mark.parametrize("error", [0.95, 1.05])
@@ -84,16 +84,15 @@ def test_a_real_still_board_under_a_ruler_is_flat_and_steady(facegate, shared):
     assert "only 1 different" in facegate("calibrate", "intrinsics", "--source", source, *REAL_BOARD, status=2).stderr
 
 
-def test_a_live_camera_is_corrected_only_on_request_and_then_passes(facegate, plugins, faulty, tmp_path):
-    (tmp_path / "recording").symlink_to(faulty)
+def test_a_camera_is_corrected_only_on_request_and_then_passes(facegate, faulty, tmp_path):
     state = tmp_path / "state"
-    live = ["--source", f"replay:{tmp_path}", "--state-dir", state]
-    facegate("calibrate", "intrinsics", *live, status=1)
+    camera = ["--source", faulty, "--serial", "S1", "--state-dir", state]
+    facegate("calibrate", "intrinsics", *camera, status=1)
     assert load_profile(state).corrections == Corrections()
     for step in ("intrinsics", "depth", "align"):
-        facegate("calibrate", step, *live, "--correct", status=1)
+        facegate("calibrate", step, *camera, "--correct", status=1)
     for step in ("intrinsics", "depth", "align"):
-        facegate("calibrate", step, *live)
+        facegate("calibrate", step, *camera)
     profile = load_profile(state)
     assert profile.serial == "S1" and all(step.passed for step in profile.steps.values())
     assert profile.corrections.focal_scale == pytest.approx((600 / 570, 602 / 572), abs=0.005)

@@ -23,8 +23,8 @@ from facegate.service.startup import load_bundle
 from facegate_models.errors import InputError, invalid
 from facegate_models.frame import Frame
 
-MIN_LIVE_FRAMES = 75  # a shorter presentation cannot pass, and can simply be made again
-MIN_RECORDED_FRAMES = 10
+MIN_LIVE_S = 2.5  # a shorter presentation cannot pass, and can simply be made again
+MIN_RECORDED_S = 0.3
 MAX_GAP_FRAMES = 3.5  # a recording has one frame rate, so a longer gap would replay as a jump
 NOT_SPECIES = {"live", "real", "genuine"}
 
@@ -82,17 +82,15 @@ def record_presentations(
     output.mkdir(parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
         if kind == "recording":
-            frames, shortest = recorded_frames(Path(config.source)), MIN_RECORDED_FRAMES
+            frames = recorded_frames(Path(config.source))
         else:
             capture = stack.enter_context(Capture(config.source, load_profile(config.state_dir)))
             frames, count = capture.frames(), count or 1
             click.echo("Look at the camera, then open your mouth. Step away between presentations.", err=True)
         for kept in presentations(frames, gate, seconds, capture):
-            if capture:
-                shortest = min(MIN_LIVE_FRAMES, int(seconds * capture.info.fps)) if capture.info else MIN_LIVE_FRAMES
             intervals_s = np.diff([frame.time_s for frame in kept])
-            if len(kept) < shortest:
-                click.echo(f"Left out: the face was there for only {len(kept)} frames.", err=True)
+            if intervals_s.sum() < (MIN_LIVE_S if capture else MIN_RECORDED_S):
+                click.echo(f"Left out: the face was there for only {intervals_s.sum():.1f} s.", err=True)
             elif capture and intervals_s.max() > MAX_GAP_FRAMES * np.median(intervals_s):
                 click.echo("Left out: frames were lost. Stop other busy programs, step away and come back.", err=True)
             else:
