@@ -120,6 +120,14 @@ class Verdict(Message):
     capture: CaptureLength
     bundle: BundleInfo
 
+    def summary(self) -> str:
+        """One line for a person to read."""
+        morph = {f"morph {name}": score for name, score in self.morph if name != "threshold"}
+        scores = {"PAD": self.pad.score, **dict(self.pad.cues), **morph}
+        measured = ", ".join(f"{name} {score:.2f}" for name, score in scores.items() if score is not None)
+        reasons = f" ({', '.join(self.reasons)})" if self.reasons else ""
+        return f"{self.outcome}{reasons} after {self.capture.seconds:.1f} s; {measured or 'nothing measured'}"
+
 
 class Decision(Verdict):
     """A verdict with its place in a gate's record. A score is null when it was not measured."""

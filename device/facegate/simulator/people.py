@@ -41,8 +41,8 @@ def portraits(folder: Path) -> list[Path]:
 class Population:
     """People with heads from one model, and skin that is painted or, given photographs, taken from those in turn."""
 
-    def __init__(self, head: Path = DEFAULT_HEAD, photos: list[Path] | None = None) -> None:
-        self._head, self._photos = HeadModel(head), photos
+    def __init__(self, head: Path | None = None, photos: list[Path] | None = None) -> None:
+        self._head, self._photos = HeadModel(head or DEFAULT_HEAD), photos
 
     def person(self, seed: int, *, spread: float = 1.0, step_mm: float = CELL_MM) -> Person:
         """`spread` scales the head's distance from the mean head."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from facegate.simulator import skin
 from facegate.simulator.head import JAW, grid_mm
-from facegate.simulator.kinds import KINDS
+from facegate.kinds import KINDS
 from facegate.simulator.materials import MASK_MATERIALS, PAPER, SKIN, Material
 from facegate.simulator.people import Person
 from facegate_models.arrays import Array

@@ -9,7 +9,7 @@ import numpy as np
 from facegate_models.arrays import Array
 from facegate_models.face.landmarks import mean_shape_mm
 from facegate_models.geometry import apply, compose, invert, sample, scale_of
-from facegate_models.projection import rasterize
+from facegate_models.projection import Raster, rasterize
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,8 @@ CROP = View(top_mm=-35, side_mm=120, size_px=150)
 """The mask paper's 150x150 face. It stays inside the face, so that the room has no say in the histograms."""
 THUMBNAIL = View(top_mm=-66, side_mm=192, size_px=96)
 """The whole face and a little of the room."""
+PORTRAIT = View(top_mm=-130, side_mm=300, size_px=480)
+"""The head, upright, for the gate's face matcher."""
 
 
 @cache
@@ -72,8 +74,13 @@ def mesh_triangles() -> Array:
 
 
 @cache
-def mean_depth_mm(view: View) -> Array:
-    """The mean shape's z over a view, NaN beyond the face."""
+def mean_raster(view: View) -> Raster:
+    """Which landmarks each pixel of a view lies between, on the mean shape."""
     shape = mean_shape_mm()
     vertices = np.column_stack([apply(invert(view.to_mm), shape[:, :2]), shape[:, 2]])
-    return rasterize(vertices, mesh_triangles(), (view.size_px, view.size_px)).interpolate(shape[:, 2], np.nan)
+    return rasterize(vertices, mesh_triangles(), (view.size_px, view.size_px))
+
+
+def mean_depth_mm(view: View) -> Array:
+    """The mean shape's z over a view, NaN beyond the face."""
+    return mean_raster(view).interpolate(mean_shape_mm()[:, 2], np.nan)

@@ -13,7 +13,7 @@ KINDS: dict[str, tuple[str, ...]] = {
     "rigid_mask": RIGID,
     "pushed_mask": RIGID,
     "hinged_jaw": RIGID,
-    "swapped_mask": RIGID + FLEXIBLE,
+    "swapped_mask": RIGID,
     "upper_half_mask": RIGID + FLEXIBLE,
     "flexible_mask": FLEXIBLE,
     "gelatine_mask": ("gelatine",),  # never trained on, so that evaluation has a material that is new to the models

@@ -1,0 +1,149 @@
+"""The core that every command drives: frames in, guidance and verdicts out. It does no I/O and reads no clock."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from facegate.decision import Guidance, Reason, Verdict
+from facegate.explain import Explanation
+from facegate.policy import Policy
+from facegate.presentation import Presentation
+from facegate.reference import Reference
+from facegate_models.arrays import Array
+from facegate_models.bundle import Bundle
+from facegate_models.face.quality import flaws, has_depth
+from facegate_models.face.tracker import MESH_EVERY_S, Face, Tracker
+from facegate_models.frame import Frame
+
+__all__ = ["Gate", "Policy", "Step"]
+
+PROMPT_AFTER_S = 1.5  # whoever talks needs no prompt; whoever does not can still react by the 75th frame
+RESTING_MESH_EVERY_S = 0.25  # once the mouth no longer has to be watched
+TOO_NEAR_M = 0.4  # most depth cameras are blind inside this
+ADVICE = {
+    Reason.SECOND_FACE: Guidance.ONE_AT_A_TIME,
+    Reason.FACE_TOO_SMALL: Guidance.MOVE_CLOSER,
+    Reason.FACE_CUT_OFF: Guidance.CENTRE_FACE,
+    Reason.BAD_POSE: Guidance.LOOK_AT_CAMERA,
+    Reason.BLURRED: Guidance.HOLD_STILL,
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    guidance: Guidance
+    verdict: Verdict | None
+    face: Face | None
+    crowded: bool
+    issues: tuple[Reason, ...]
+    """What was wrong with this frame's capture."""
+
+    @property
+    def track(self) -> int | None:
+        return self.face.track if self.face else None
+
+
+class Gate:
+    """Free-running, each face gets one verdict. Otherwise each `begin` does, whichever faces come."""
+
+    def __init__(self, bundle: Bundle, policy: Policy | None = None, *, free_running: bool = True) -> None:
+        self._bundle, self._policy, self._free_running = bundle, policy or Policy(), free_running
+        self._tracker = Tracker(bundle.engine)
+        self._open: Presentation | None = None
+        self._last: tuple[Presentation, Verdict] | None = None
+        self._reference: Reference | None = None
+        self._in_transaction = False
+        self._judged_track: int | None = None
+        self._watched: tuple[int, float] | None = None
+        self._flaws: tuple[Reason, ...] = ()
+
+    def begin(self, reference: Reference | None = None) -> None:
+        """Opens a transaction, whose deadline counts from the next frame."""
+        if self._open is not None:
+            raise RuntimeError("close the open presentation first, or it would get no verdict")
+        self._open, self._in_transaction = Presentation(self._bundle, self._policy, reference), True
+        self._watched = None
+
+    def step(self, frame: Frame) -> Step:
+        watching = self._open is not None and not (self._open.evidence and self._open.evidence.deformation.alive)
+        self._tracker.mesh_every_s = MESH_EVERY_S if watching else RESTING_MESH_EVERY_S
+        face = self._tracker.update(frame)
+        issues = self._issues(frame, face)
+
+        verdict = None
+        if self._open and not self._in_transaction and (face is None or face.track != self._open.track):
+            verdict = self._conclude(self._open, Reason.FACE_CHANGED if face else Reason.FACE_LOST)
+        if self._open is None and self._free_running and face and face.track != self._judged_track:
+            self._open = Presentation(self._bundle, self._policy, self._reference)
+        if presentation := self._open:
+            presentation.add(frame, face, issues)
+            verdict = verdict or self._decide(presentation, frame, issues)
+        return Step(self._guide(frame, face, issues), verdict, face, self._tracker.crowded, issues)
+
+    def close(self, reason: Reason | None) -> Verdict | None:
+        """Ends what is open with no pass, and forgets the track. Without a reason, time has simply run out."""
+        self._tracker.reset()
+        return self._conclude(self._open, reason) if self._open else None
+
+    def finish(self) -> Verdict | None:
+        """At the end of a recording. One that showed no face gets a verdict too."""
+        return self.close(None) or (None if self._last else self.refuse(Reason.NO_FACE))
+
+    def judge(self, frames: Iterable[Frame], reference: Reference | None = None) -> Iterator[Verdict]:
+        """Each presentation's verdict in one whole recording. Use a new gate for each."""
+        self._reference = reference
+        for frame in frames:
+            if verdict := self.step(frame).verdict:
+                yield verdict
+        if verdict := self.finish():
+            yield verdict
+
+    def refuse(self, reason: Reason) -> Verdict:
+        return Presentation(self._bundle, self._policy).conclude(reason)
+
+    def portrait(self) -> Array | None:
+        """The face of the last verdict, in RGB."""
+        return self._last[0].evidence.portrait() if self._last and self._last[0].evidence else None
+
+    def explain(self) -> Explanation:
+        """What the last verdict was drawn from. Raises LookupError if it saw no face."""
+        if self._last is None or self._last[0].evidence is None:
+            raise LookupError("no face has been judged")
+        return Explanation.of(self._last[1], self._last[0].evidence, self._bundle.manifest.mask)
+
+    def _issues(self, frame: Frame, face: Face | None) -> tuple[Reason, ...]:
+        if face is None:
+            return ()
+        if face.fresh:
+            self._flaws = tuple(map(Reason, flaws(face, frame.intrinsics)))
+        return (Reason.SECOND_FACE,) * self._tracker.crowded + self._flaws + (Reason.NO_DEPTH,) * (not has_depth(face))
+
+    def _decide(self, presentation: Presentation, frame: Frame, issues: tuple[Reason, ...]) -> Verdict | None:
+        if presentation.ripe and presentation.alarmed:
+            return self._conclude(presentation)
+        if presentation.ripe and not issues:
+            self._tracker.look_for_crowd(frame)
+            if not self._tracker.crowded:
+                return self._conclude(presentation, may_pass=True)
+        if presentation.overdue:
+            return self._conclude(presentation, Reason.SECOND_FACE if self._tracker.crowded else None)
+        return None
+
+    def _conclude(self, presentation: Presentation, reason: Reason | None = None, *, may_pass: bool = False) -> Verdict:
+        self._open, self._in_transaction, self._judged_track = None, False, presentation.track
+        self._last = presentation, presentation.conclude(reason, may_pass=may_pass)
+        return self._last[1]
+
+    def _guide(self, frame: Frame, face: Face | None, issues: tuple[Reason, ...]) -> Guidance:
+        if self._open is None:
+            return Guidance.DONE if face and face.track == self._judged_track else Guidance.IDLE
+        if face is None:
+            return Guidance.LOOK_AT_CAMERA
+        if self._watched is None or self._watched[0] != face.track:
+            self._watched = face.track, frame.time_s
+        if advice := next((ADVICE[issue] for issue in issues if issue in ADVICE), None):
+            return advice
+        if Reason.NO_DEPTH in issues and frame.intrinsics.fx * 0.063 / face.eye_px < TOO_NEAR_M:
+            return Guidance.MOVE_BACK
+        stretched = self._open.evidence is not None and self._open.evidence.deformation.stretched
+        waited = frame.time_s - self._watched[1] >= PROMPT_AFTER_S
+        return Guidance.OPEN_MOUTH if waited and not stretched else Guidance.HOLD_STILL

@@ -1,0 +1,153 @@
+"""`train`, `export` and `evaluate`. Each needs the [lab] extra, and imports it only when called."""
+
+from pathlib import Path
+
+import click
+
+from facegate.options import PATH, bundle_option, head_option, photos_option
+from facegate_models.errors import InputError
+
+EXPERIMENTS = ["planes", "colors", "intrinsic", "leave-one-out", "cross"]
+
+data_argument = click.argument("data", nargs=-1, type=PATH)
+seed_option = click.option("--seed", type=click.IntRange(0, 500), default=0)
+epochs_option = click.option("--epochs", type=click.IntRange(1), default=8, help="For each 1D CNN.")
+
+
+@click.command()
+@data_argument
+@click.option("-o", "--out", "run", type=PATH, required=True, metavar="RUN", help="Call again with it to resume.")
+@click.option("--part", type=click.Choice(["mask", "morph", "all"]), help="[default: mask with DATA, else all]")
+@click.option("--size", type=click.FloatRange(0, 100), help="Of the simulated set. [default: 0 with DATA, else 1]")
+@click.option("--live", type=PATH, metavar="DIR", help="Recordings or videos of real live people, for the threshold.")
+@photos_option
+@head_option
+@epochs_option
+@seed_option
+def train(
+    data: tuple[Path, ...],
+    run: Path,
+    part: str | None,
+    size: float | None,
+    live: Path | None,
+    photos: Path | None,
+    head: Path | None,
+    epochs: int,
+    seed: int,
+) -> None:
+    """Train on simulation, or on DATA: labelled recordings or CSV lists."""
+    from facegate_export.datasets import find_samples, live_samples
+    from facegate_export.mask.training import simulated_samples, train_mask
+    from facegate_export.morph.training import train_morph
+
+    part = part or ("mask" if data else "all")
+    if part != "morph":
+        simulated = simulated_samples(float(not data) if size is None else size, seed, photos, head)
+        real = live_samples(live) if live else []
+        train_mask(run, [*find_samples(data), *simulated], real, seed=seed, epochs=epochs, say=click.echo)
+    if part != "mask":
+        train_morph(run, seed=seed, photos=photos, head=head, size=size or 1.0)
+    click.echo(f"Trained. Next: facegate export {run} -o BUNDLE")
+
+
+@click.command()
+@click.argument("run", type=PATH, required=False)
+@click.option("-o", "--out", type=PATH, required=True, metavar="BUNDLE", help="A new folder.")
+@click.option("--base", type=PATH, metavar="DIR", help="Supplies the parts not given. [default: the shipped bundle]")
+@click.option("--mask-cnn", type=(click.Choice(["xy", "xt", "yt"]), PATH), multiple=True, metavar="PLANE FILE",
+              help="Your own 1D CNN for a plane: a weights-only checkpoint, or ONNX.")  # fmt: skip
+@click.option("--mask-svm", type=PATH, metavar="FILE", help="Their SVM, as JSON.")
+@click.option("--point-network", type=PATH, metavar="FILE", help="Your own point network, likewise.")
+@click.option("--point-svm", type=PATH, metavar="FILE", help="Its SVM.")
+def export(
+    run: Path | None,
+    out: Path,
+    base: Path | None,
+    mask_cnn: tuple[tuple[str, Path], ...],
+    mask_svm: Path | None,
+    point_network: Path | None,
+    point_svm: Path | None,
+) -> None:
+    """Write a bundle in ONNX and OpenVINO IR, checked against PyTorch."""
+    from facegate_export.bundling import BundleWriter, EngineMismatch
+    from facegate_export.mask.exporting import export_mask
+    from facegate_export.morph.exporting import export_morph
+    from facegate_models.bundle import DEFAULT_BUNDLE
+
+    if bool(mask_cnn) != bool(mask_svm) or bool(point_network) != bool(point_svm):
+        raise InputError(
+            "a network needs its SVM: give --mask-cnn with --mask-svm, and --point-network with --point-svm"
+        )
+    cnns = dict(mask_cnn)
+    if run and not mask_svm and (run / "mask/svm.json").is_file():
+        cnns, mask_svm = {path.stem: path for path in (run / "mask").glob("*.pt")}, run / "mask/svm.json"
+    morph_run = run if run and (run / "morph").is_dir() else None
+    if not (mask_svm or morph_run or point_network):
+        raise InputError(f"{run}: holds no trained model" if run else "name a training run, or your own networks")
+
+    writer = BundleWriter(out, base or DEFAULT_BUNDLE)
+    assert writer.base is not None
+    mask, morph, trained_on = writer.base.mask, writer.base.morph, writer.base.trained_on
+    try:
+        if mask_svm:
+            mask, trained_on = export_mask(writer, cnns, mask_svm)
+        if morph_run or point_network:
+            morph = export_morph(writer, morph_run, point_network, point_svm)
+    except EngineMismatch as error:
+        raise click.ClickException(f"no bundle was written: {error}") from error
+    writer.finish(mask, morph, trained_on)
+    for name, errors in writer.errors.items():
+        click.echo(f"{name}: " + ", ".join(f"{engine} within {error:.1e}" for engine, error in errors.items()))
+    click.echo(f"Wrote {out}")
+
+
+@click.command()
+@data_argument
+@click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="Gets the report, and a cache for resuming.")
+@click.option("--simulated", type=click.IntRange(0, 1_000_000), default=0, help="Add this many unseen simulated ones.")
+@click.option("--peer", type=PATH, metavar="DIR", help="Also score the open peer, from its two ONNX files.")
+@click.option("--experiment", type=click.Choice(EXPERIMENTS), help="Instead, run one of the mask paper's on DATA.")
+@click.option("--test-on", type=PATH, multiple=True, metavar="DATA", help="The second data set of `cross`.")
+@bundle_option
+@photos_option
+@head_option
+@epochs_option
+@seed_option
+def evaluate(
+    data: tuple[Path, ...],
+    out: Path,
+    simulated: int,
+    peer: Path | None,
+    experiment: str | None,
+    test_on: tuple[Path, ...],
+    bundle: Path | None,
+    photos: Path | None,
+    head: Path | None,
+    epochs: int,
+    seed: int,
+) -> None:
+    """Measure error rates on DATA: labelled recordings or CSV lists."""
+    import json
+
+    from facegate_export.datasets import find_samples
+    from facegate_export.evaluation import report
+    from facegate_export.evaluation.summary import summarise
+    from facegate_export.evaluation.trials import run_trials, unseen_samples
+    from facegate_models.bundle import Bundle
+
+    samples = [*find_samples(data), *unseen_samples(simulated, photos, head)]
+    if not samples:
+        raise InputError("nothing to evaluate: name DATA, or give --simulated COUNT")
+    if (experiment == "cross") != bool(test_on):
+        raise InputError("--experiment cross and --test-on go together")
+    if experiment:
+        from facegate_export.mask.experiments import Protocol, table
+
+        rows = Protocol(out / "cache", epochs, seed).run(experiment, samples, find_samples(test_on))
+        (out / f"{experiment}.json").write_text(json.dumps(rows, indent=1), encoding="utf-8")
+        click.echo(table(rows))
+        return
+    summary = summarise(run_trials(samples, Bundle.load(bundle), peer, out / "cache"), with_peer=bool(peer))
+    (out / "report.json").write_text(summary.model_dump_json(indent=1), encoding="utf-8")
+    (out / "report.html").write_text(report.html(summary), encoding="utf-8")
+    click.echo("\n".join([*report.lines(summary), f"Wrote {out / 'report.html'} and {out / 'report.json'}"]))

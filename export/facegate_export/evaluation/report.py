@@ -1,0 +1,53 @@
+"""The evaluation as one HTML page that loads nothing from elsewhere, and as lines for the terminal."""
+
+import base64
+import io
+from collections.abc import Iterator
+
+import numpy as np
+from jinja2 import Environment, PackageLoader
+from matplotlib.figure import Figure
+from scipy.stats import norm
+
+from facegate.decision import Outcome
+from facegate_export.evaluation.summary import Summary, scores
+from facegate_export.metrics import det_curve
+
+TICKS = np.array([0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95])
+
+
+def _plots(summary: Summary) -> str:
+    figure = Figure(figsize=(11, 4.6), layout="constrained")
+    det, times = figure.subplots(1, 2)
+    for name, (values, attack) in scores(summary.trials).items():
+        if summary.auc[name] is not None:
+            apcer, bpcer, _ = det_curve(values, attack)
+            det.plot(
+                *norm.ppf(np.clip([apcer, bpcer], 5e-4, 0.99)), label=name, linewidth=3 if name == "PAD score" else 1.3
+            )
+    for axis in (det.xaxis, det.yaxis):
+        axis.set_ticks(norm.ppf(TICKS), [f"{100 * tick:g}" for tick in TICKS])
+    det.set(title="DET curves, all species together", xlabel="APCER (%)", ylabel="BPCER (%)")
+    det.grid(alpha=0.3)
+    if det.lines:
+        det.legend()
+    seconds = [[t.verdict.capture.seconds for t in summary.trials if t.verdict.outcome == o] for o in Outcome]
+    times.hist(seconds, 30, stacked=True, label=list(Outcome), color=["#2e8b57", "#c0392b", "#999999"])
+    times.set(title="Time to a decision", xlabel="seconds", ylabel="presentations")
+    times.legend()
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=100)
+    return base64.b64encode(picture.getvalue()).decode()
+
+
+def html(summary: Summary) -> str:
+    templates = Environment(loader=PackageLoader("facegate_export.evaluation", "."), autoescape=True)
+    return templates.get_template("report.html").render(summary=summary, plots=_plots(summary))
+
+
+def lines(summary: Summary) -> Iterator[str]:
+    yield f"{summary.presentations} presentations ({summary.data}) of {summary.people} people"
+    for kind, row in {"bona_fide": summary.bona_fide, **summary.species}.items():
+        peer = f"   peer passed {row.peer_passed.count}" if row.peer_passed else ""
+        counts = f"alarmed {row.alarmed.count:<4} undetermined {row.undetermined.count:<4}"
+        yield f"{kind:<16} passed {row.passed!s:<36} {counts}{peer}"

@@ -1,0 +1,117 @@
+"""From trials to the figures of ISO/IEC 30107-3."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import BaseModel
+
+from facegate.decision import BundleInfo, Cues, Outcome, Reason
+from facegate_export.evaluation.trials import Trial
+from facegate_export.metrics import Rate, auc
+from facegate_models.arrays import Array
+
+RELIEF_REASONS = {Reason.FLAT_FACE, Reason.IMPLAUSIBLE_SIZE, Reason.DEPTH_MISMATCH, Reason.UNCLEAR_RELIEF}
+CUE_REASONS = {
+    "relief": RELIEF_REASONS,
+    "reflectance": {Reason.ARTIFICIAL_REFLECTANCE},
+    "deformation": {Reason.NO_SIGN_OF_LIFE},
+}
+
+
+class Row(BaseModel):
+    """Of an attack species, `passed` is the APCER. Of bona fide people, `alarmed` is the BPCER."""
+
+    passed: Rate
+    not_passed: Rate
+    alarmed: Rate
+    undetermined: Rate
+    """The non-response rate."""
+    peer_passed: Rate | None
+    passed_without: dict[str, Rate]
+    """By cue: what would have passed had that cue been left out."""
+    reasons: dict[str, int]
+
+
+class Summary(BaseModel):
+    format: int = 1
+    bundle: BundleInfo
+    data: str
+    people: int
+    presentations: int
+    bona_fide: Row
+    species: dict[str, Row]
+    worst_apcer: float | None
+    groups: dict[str, Row]
+    """Bona fide presentations, by the labels' group."""
+    attacks_by_group: dict[str, Row]
+    seconds_to_pass: dict[str, float]
+    seconds_to_decision: dict[str, float]
+    auc: dict[str, float | None]
+    trials: list[Trial]
+
+
+def _passes_without(trial: Trial, cue: str) -> bool:
+    verdict = trial.verdict
+    reasons = set(verdict.reasons)
+    if verdict.outcome == Outcome.ATTACK:  # an alarm lists only itself
+        reasons |= {Reason.NO_SIGN_OF_LIFE} if not trial.stretched else set()
+        reasons |= {Reason.NO_DEPTH} if verdict.pad.cues.relief is None else set()
+    return reasons <= CUE_REASONS[cue]
+
+
+def _row(trials: Sequence[Trial], with_peer: bool) -> Row:
+    def rate(*outcomes: Outcome) -> Rate:
+        return Rate.of([trial.verdict.outcome in outcomes for trial in trials])
+
+    return Row(
+        passed=rate(Outcome.BONA_FIDE),
+        not_passed=rate(Outcome.ATTACK, Outcome.UNDETERMINED),
+        alarmed=rate(Outcome.ATTACK),
+        undetermined=rate(Outcome.UNDETERMINED),
+        peer_passed=Rate.of([trial.peer is not None and trial.peer < 0.5 for trial in trials]) if with_peer else None,
+        passed_without={cue: Rate.of([_passes_without(trial, cue) for trial in trials]) for cue in CUE_REASONS},
+        reasons=dict(Counter(str(reason) for trial in trials for reason in trial.verdict.reasons).most_common()),
+    )
+
+
+def scores(trials: Sequence[Trial]) -> dict[str, tuple[Array, Array]]:
+    """For the PAD score, each cue and the peer: the scores that were measured, and which are of attacks."""
+    columns = {"PAD score": [trial.verdict.pad.score for trial in trials]}
+    columns |= {cue: [getattr(trial.verdict.pad.cues, cue) for trial in trials] for cue in Cues.model_fields}
+    columns["peer"] = [trial.peer for trial in trials]
+    attack = np.array([trial.label.is_attack for trial in trials])
+    values = {name: np.array(column, float) for name, column in columns.items()}
+    return {name: (v[np.isfinite(v)], attack[np.isfinite(v)]) for name, v in values.items() if np.isfinite(v).any()}
+
+
+def _times(trials: Sequence[Trial]) -> dict[str, float]:
+    seconds = [trial.verdict.capture.seconds for trial in trials]
+    points = {"median": 50, "90th percentile": 90, "longest": 100}
+    return {name: float(np.percentile(seconds, point)) for name, point in points.items() if seconds}
+
+
+def summarise(trials: list[Trial], *, with_peer: bool) -> Summary:
+    def rows(chosen: list[Trial], field: str) -> dict[str, Row]:
+        names = sorted({getattr(trial.label, field) for trial in chosen} - {None})
+        return {name: _row([t for t in chosen if getattr(t.label, field) == name], with_peer) for name in names}
+
+    attacks = [trial for trial in trials if trial.label.is_attack]
+    people = [trial for trial in trials if not trial.label.is_attack]
+    species, simulated = rows(attacks, "kind"), sum(trial.label.simulated for trial in trials)
+    mixed = f"{simulated} simulated and {len(trials) - simulated} real"
+    return Summary(
+        bundle=trials[0].verdict.bundle,
+        data={0: "real", len(trials): "simulated"}.get(simulated, mixed),
+        people=len({trial.label.person for trial in trials}),
+        presentations=len(trials),
+        bona_fide=_row(people, with_peer),
+        species=species,
+        worst_apcer=max((row.passed.rate or 0.0 for row in species.values()), default=None),
+        groups=rows(people, "group"),
+        attacks_by_group=rows(attacks, "group"),
+        seconds_to_pass=_times([trial for trial in people if trial.verdict.outcome == Outcome.BONA_FIDE]),
+        seconds_to_decision=_times(trials),
+        auc={name: auc(*measured) for name, measured in scores(trials).items()},
+        trials=trials,
+    )

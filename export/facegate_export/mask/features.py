@@ -1,0 +1,125 @@
+"""TOP maps of labelled presentations, through the device's own tracker, quality rules and preprocessing."""
+
+import io
+import itertools
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from facegate.labels import Label
+from facegate_export.datasets import Sample
+from facegate_export.workers import cached_map
+from facegate_models.arrays import Array
+from facegate_models.cues.reflectance import MaskSpec
+from facegate_models.engine import Engine
+from facegate_models.face.quality import flaws
+from facegate_models.face.tracker import Tracker
+from facegate_models.face.views import CROP
+from facegate_models.frame import Frame
+from facegate_models.top import BINS, WINDOW, TopBuffer
+
+MAX_WINDOWS = 4  # of one recording: 3DMAD's 300 frames
+
+
+def crop_windows(frames: Iterable[Frame]) -> Iterator[list[Array]]:
+    """Runs of 75 usable face crops, each from one track."""
+    tracker, track, usable = Tracker(Engine()), None, False
+    crops: list[Array] = []
+    for frame in frames:
+        if (face := tracker.update(frame)) is None:
+            continue
+        if face.track != track:
+            track, crops = face.track, []
+        usable = not flaws(face, frame.intrinsics) if face.fresh else usable
+        if usable:
+            crops.append(CROP.cut(frame.color, face.to_image))
+        if len(crops) == WINDOW:
+            yield crops
+            crops = []
+
+
+def another_camera(crops: list[Array], rng: np.random.Generator) -> list[Array]:
+    """The same window with another cast, exposure, tone curve, saturation, resolution and compression."""
+    gains = np.exp(rng.normal(0, 0.15, 3) + rng.uniform(-0.6, 0.2))
+    saturation = np.exp(rng.normal(0, 0.25))
+    mixing = gains[:, None] * (saturation * np.eye(3) + (1 - saturation) * np.array([0.3, 0.59, 0.11]))
+    curve = (255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.2))).astype(np.uint8)
+    side = int(rng.choice([CROP.size_px, rng.integers(40, 130)], p=[0.25, 0.75]))
+    quality, mirrored = int(rng.choice([0, rng.integers(45, 96)], p=[0.35, 0.65])), rng.random() < 0.5
+
+    def shoot(crop: Array) -> Array:
+        small = cv2.resize(cv2.blur(crop, (2, 2)) if side < 75 else crop, (side, side))
+        small = cv2.LUT(cv2.transform(small, mixing), curve)
+        if quality:
+            encoded = cv2.imencode(".jpg", cv2.cvtColor(small, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])
+            small = np.asarray(cv2.imdecode(encoded[1], cv2.IMREAD_COLOR_RGB))
+        return cv2.resize(cv2.flip(small, 1) if mirrored else small, crop.shape[:2])
+
+    return [shoot(crop) for crop in crops]
+
+
+def top_maps(crops: list[Array], spec: MaskSpec) -> Array:
+    """(planes, 75, 768)."""
+    buffer = TopBuffer(spec.planes)
+    for crop in crops:
+        buffer.push(spec.channels(spec.reflectance(crop)))
+    return np.stack(list(spec.maps(buffer).values()))
+
+
+@dataclass(frozen=True)
+class Extraction:
+    specs: tuple[MaskSpec, ...]
+    copies: int
+    """Of each window, as other cameras would have seen it."""
+
+    def __call__(self, sample: Sample) -> bytes:
+        label, frames = sample.open()
+        rng = np.random.default_rng(zlib.crc32(f"{label.person} {label.kind} {Path(sample.name).name}".encode()))
+        maps: list[list[Array]] = [[] for _ in self.specs]
+        for window in itertools.islice(crop_windows(frames), MAX_WINDOWS):
+            for crops in [window, *(another_camera(window, rng) for _ in range(self.copies))]:
+                for found, spec in zip(maps, self.specs, strict=True):
+                    found.append(top_maps(crops, spec).astype(np.float16))
+        file = io.BytesIO()
+        np.savez_compressed(file, *maps, label=label.model_dump_json())
+        return file.getvalue()
+
+
+@dataclass(frozen=True)
+class Windows:
+    maps: Array
+    """float16 (windows, planes, 75, 768)."""
+    labels: list[Label]
+    sample: Array
+    """Which presentation each window is from."""
+
+    @property
+    def attack(self) -> Array:
+        return np.array([label.is_attack for label in self.labels], bool)
+
+    @property
+    def person(self) -> Array:
+        return np.array([label.person for label in self.labels])
+
+    def select(self, chosen: Array) -> "Windows":
+        return Windows(self.maps[chosen], list(itertools.compress(self.labels, chosen)), self.sample[chosen])
+
+
+def extract(samples: Sequence[Sample], specs: Sequence[MaskSpec], cache: Path, copies: int = 0) -> Iterator[Windows]:
+    """The windows of all samples under each preprocessing in turn. One with no 75 usable frames gives none."""
+    work = Extraction(tuple(specs), copies)
+    paths = cached_map(work, samples, [repr(work) + sample.key for sample in samples], cache, "features")
+    for number, spec in enumerate(specs):
+        maps, labels, owners = [], [], []
+        for owner, path in enumerate(paths):
+            with np.load(path) as file:
+                for window in file[f"arr_{number}"]:
+                    maps.append(window)
+                    labels.append(Label.model_validate_json(str(file["label"])))
+                    owners.append(owner)
+        stacked = np.array(maps, np.float16).reshape(-1, len(spec.planes), WINDOW, BINS)
+        yield Windows(stacked, labels, np.array(owners, int))

@@ -1,0 +1,104 @@
+"""`facegate train --part mask`: features, one CNN a plane, the SVM, and its threshold."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+
+from facegate.labels import BONA_FIDE
+from facegate_export.datasets import Sample, Simulated
+from facegate_export.mask.features import Windows, extract
+from facegate_export.mask.fitting import cnn_features, fit_cnn, fit_svm
+from facegate_export.mask.network import TopCnn
+from facegate_export.metrics import equal_error
+from facegate_export.user_models import SvmFile
+from facegate_models.arrays import Array
+from facegate_models.cues.reflectance import MaskSpec
+from facegate_models.errors import InputError
+from facegate_models.top import WINDOW
+
+# Prints and screens are left to relief. Flexible masks weigh most, since no other cue stops them.
+TRAINED_KINDS = [BONA_FIDE] * 7 + ["flexible_mask"] * 3 + ["rigid_mask", "mannequin", "upper_half_mask"]
+PRESENTATIONS = 1040
+COPIES, LIVE_COPIES = 2, 12
+DEVELOPMENT_SHARE = 0.2
+FALSE_ALARMS = 0.005  # of the 2% that a gate may have in all
+LIVE_DEVIATIONS = 3.0
+
+
+def simulated_samples(size: float, seed: int, photos: Path | None, head: Path | None) -> list[Sample]:
+    count = round(size * PRESENTATIONS)
+    numbers = range(seed * count, (seed + 1) * count)
+    return [Simulated(TRAINED_KINDS[n % len(TRAINED_KINDS)], n, WINDOW + 5, head, photos) for n in numbers]
+
+
+def split_by_person(windows: Windows, seed: int) -> Array:
+    """True for the development set's windows. Each side gets people of both classes."""
+    people = sorted(set(windows.person), key=lambda name: zlib.crc32(f"{seed} {name}".encode()))
+    kinds = {name: frozenset(windows.attack[windows.person == name]) for name in people}
+    development: list[str] = []
+    for kind in set(kinds.values()):
+        alike = [name for name in people if kinds[name] == kind]
+        development += alike[: min(int(np.ceil(DEVELOPMENT_SHARE * len(alike))), len(alike) - 1)]
+    chosen = np.isin(windows.person, development)
+    if any(len(set(windows.attack[side])) < 2 for side in (chosen, ~chosen)):
+        raise InputError(
+            f"too little to train on: {len(people)} people have {WINDOW} usable frames; bona fide presentations and "
+            "attacks are each needed from at least two"
+        )
+    return chosen
+
+
+def live_threshold(margins: Array) -> float:
+    """Above every real live face that was seen, and above those that their spread makes likely."""
+    return float(max(margins.max(), margins.mean() + LIVE_DEVIATIONS * margins.std()))
+
+
+def _features(cnns: list[TopCnn], windows: Windows) -> Array:
+    return np.hstack([cnn_features(cnn, windows.maps[:, plane]) for plane, cnn in enumerate(cnns)])
+
+
+def train_mask(
+    run: Path, samples: Sequence[Sample], live: Sequence[Sample], *, seed: int, epochs: int, say: Callable[[str], None]
+) -> None:
+    """Writes PLANE.pt and svm.json under `run`/mask. `live` are real bona fide faces, used for the threshold alone."""
+    spec, folder = MaskSpec(), run / "mask"
+    windows = next(extract(samples, [spec], run / "cache", COPIES))
+    say(f"{len(set(windows.sample))} of {len(samples)} presentations have {WINDOW} usable frames")
+    held = split_by_person(windows, seed)
+    training, development = windows.select(~held), windows.select(held)
+    cnns = [
+        fit_cnn(maps, training.attack, epochs=epochs, seed=seed, checkpoints=run / "cache", title=f"{plane} network")
+        for plane, maps in zip(spec.planes, training.maps.swapaxes(0, 1), strict=True)
+    ]
+    weights, bias = fit_svm(_features(cnns, training), training.attack)
+
+    margins, attack = _features(cnns, development) @ weights + bias, development.attack
+    slope = max(float(LogisticRegression(class_weight="balanced").fit(margins[:, None], attack).coef_[0, 0]), 0.1)
+    eer, balanced = equal_error(margins, attack)
+    threshold = max(balanced, float(np.quantile(margins[~attack], 1 - FALSE_ALARMS)))
+    simulated = {label.simulated for label in windows.labels}
+    trained_on = {(True,): "simulation", (False,): "site data"}.get(tuple(simulated), "simulation and site data")
+    say(f"development set ({trained_on}, {len(set(development.person))} people, {len(attack)} windows): EER {eer:.1%}")
+    if live:
+        real = next(extract(live, [spec], run / "cache", LIVE_COPIES))
+        if not real.labels:
+            raise InputError(f"none of the live recordings has {WINDOW} usable frames")
+        needed = live_threshold(_features(cnns, real) @ weights + bias)
+        say(
+            f"{len(set(real.sample))} real live recordings need a margin of {needed:.2f}, the development set {threshold:.2f}"
+        )
+        threshold = max(threshold, needed)
+    alarms = margins > threshold
+    say(f"development set at the threshold: APCER {1 - alarms[attack].mean():.1%}, BPCER {alarms[~attack].mean():.1%}")
+
+    folder.mkdir(parents=True, exist_ok=True)
+    for plane, cnn in zip(spec.planes, cnns, strict=True):
+        torch.save(cnn.state_dict(), folder / f"{plane}.pt")
+    svm = SvmFile(
+        weights=(slope * weights).tolist(), bias=slope * (bias - threshold), preprocessing=spec, trained_on=trained_on
+    )
+    (folder / "svm.json").write_text(svm.model_dump_json(), encoding="utf-8")
