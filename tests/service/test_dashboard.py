@@ -158,7 +158,7 @@ def test_the_page_is_live_in_a_browser_and_markup_stays_text(dashboard, observer
         assert text("#gates a") == MARKUP
         assert "sensor fault: <b>no camera</b>" in text("#gates")
         assert "3 missing: 3\u20135" in text("#gates")
-        assert "100.0%" in text("#alarms")
+        assert "100.00%" in text("#alarms")
         assert (browser.title, text("main img")) == ("Fleet · facegate", "")
         loaded = browser.execute_script("return performance.getEntriesByType('resource').map(entry => entry.name)")
         assert {urlsplit(address).netloc for address in loaded} == {urlsplit(url).netloc}

@@ -46,9 +46,9 @@ class GateView:
         return sum(last - first + 1 for first, last in self.gaps)
 
     @property
-    def urgency(self) -> tuple[int, bool, bool, str]:
-        within_limits = not (self.alarms.over_limit or self.referrals.over_limit)
-        return STATES.index(self.state), not self.gaps, within_limits, self.device
+    def urgency(self) -> tuple[int, int, float, str]:
+        worst_share = max((rate.share for rate in (self.alarms, self.referrals) if rate.over_limit), default=0)
+        return STATES.index(self.state), -self.missing, -worst_share, self.device
 
 
 @dataclass(frozen=True)

@@ -159,11 +159,10 @@ class Connection:
         for _ in range(READS_PER_POLL):
             sock = self._socket()
             if not (isinstance(sock, ssl.SSLSocket) and sock.pending()):
-                writers = [sock] if self._client.want_write() else []
-                readable, writable, _ = select.select([sock, wake] if wake else [sock], writers, [], max(timeout_s, 0))
-                if writable:
+                events = self._events(sock, wake, timeout_s)
+                if events & select.POLLOUT:
                     self._client.loop_write()
-                if sock not in readable:
+                if not events & ~select.POLLOUT:
                     break
             try:
                 self._client.loop_read()
@@ -174,6 +173,13 @@ class Connection:
                 return  # the caller gets what did arrive; the next call raises
         if self._client.loop_misc() == mqtt.MQTT_ERR_CONN_LOST:
             raise BrokerSilent(f"{self._url}: stopped answering")
+
+    def _events(self, sock: socket.socket, wake: socket.socket | None, timeout_s: float) -> int:
+        poller = select.poll()  # select() fails in a program that has over 1,024 files open
+        poller.register(sock, select.POLLIN | (select.POLLOUT if self._client.want_write() else 0))
+        if wake:
+            poller.register(wake, select.POLLIN)
+        return dict(poller.poll(max(timeout_s, 0) * 1000)).get(sock.fileno(), 0)
 
     def _wait(self, done: Callable[[], bool], timeout_s: float = ANSWER_TIMEOUT_S) -> None:
         deadline = time.monotonic() + timeout_s

@@ -22,6 +22,7 @@ Base64 = Annotated[  # pydantic reads either alphabet, but would write the URL-s
     PlainSerializer(lambda data: base64.b64encode(data).decode(), when_used="json"),
     WithJsonSchema({"type": "string", "contentEncoding": "base64"}),
 ]
+Count = Annotated[int, Field(ge=0, lt=2**53)]
 ScanFormat = Literal["ply", "obj", "glb"]
 
 
@@ -112,11 +113,11 @@ class Health(Versioned):
     mode: Literal["free_running", "command"]
     uptime_s: float = Field(ge=0, allow_inf_nan=False)
     fps: float = Field(ge=0, allow_inf_nan=False)
-    dropped_frames: int = Field(ge=0)
-    queued: int = Field(ge=0, description="Messages in the outbox that the broker has not yet accepted.")
-    set_aside: int = Field(ge=0, description="Messages in the outbox that the broker can never accept.")
-    unrecorded: int = Field(ge=0, description="Travellers turned away during a storage fault.")
-    refused_commands: int = Field(ge=0)
+    dropped_frames: Count
+    queued: Count = Field(description="Messages in the outbox that the broker has not yet accepted.")
+    set_aside: Count = Field(description="Messages in the outbox that the broker can never accept.")
+    unrecorded: Count = Field(description="Travellers turned away during a storage fault.")
+    refused_commands: Count
     broker_problem: str | None
 
 

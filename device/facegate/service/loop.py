@@ -1,0 +1,240 @@
+"""The service's main loop."""
+
+import contextlib
+import logging
+import threading
+import time
+from dataclasses import dataclass, replace
+
+from facegate.config import Config
+from facegate.decision import BundleInfo, Guidance, Reason, Verdict
+from facegate.drift import DriftMonitor
+from facegate.gate import Gate, Policy, Step
+from facegate.messaging.messages import MAX_COMMAND_LIFETIME, AlertKind, Cancel, ReferenceScan, Start, now
+from facegate.messaging.outbox import Outbox, StorageError
+from facegate.messaging.uplink import Uplink
+from facegate.profile import Profile
+from facegate.reference import Reference, load_reference
+from facegate.sensors.capture import EndOfStream, SensorFault
+from facegate.service.announcer import Announcer
+from facegate.service.feed import Feed
+from facegate.service.host import notify_systemd
+from facegate.service.housekeeping import Housekeeping
+from facegate.service.recorder import Recorder
+from facegate_models.bundle import Bundle
+from facegate_models.errors import InputError
+from facegate_models.frame import Frame
+
+TURN_S = 0.05  # the longest that a command or a deadline waits for the loop
+DELIVERY_MARGIN_S = 0.2  # a transaction is closed this long before its deadline, so that the result is there by then
+BLIND_S = 0.5  # without a frame for this long, we no longer know who stands there
+RECOVERY_S = 2.0  # of sound frames before a fault is cleared, so that a loose cable is one outage and not many
+FRAME_FAULTS = (AlertKind.SENSOR_FAULT, AlertKind.CALIBRATION_FAULT, AlertKind.INTERNAL_FAULT)
+FIRST_CONNECTION_S = 6.0
+DRAIN_PATIENCE_S = 5.0
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Transaction:
+    id: str
+    close_at: float
+
+
+class Service:
+    """Runs once. The caller opens the feed, and makes sure that the state folder is this service's alone."""
+
+    def __init__(self, config: Config, bundle: Bundle, feed: Feed, profile: Profile | None = None) -> None:
+        self._config, self._bundle, self._feed = config, bundle, feed
+        self._by_command = config.gate.mode == "command"
+        self._outbox = Outbox(config.state_dir, config.storage.outbox_limit)
+        self._uplink = Uplink(config, self._outbox)
+        self._recorder = Recorder(config.device_id, feed.kind, self._outbox, self._uplink)
+        self._announcer = Announcer(self._uplink)
+        info = BundleInfo(id=bundle.id, trained_on=bundle.trained_on)
+        self._housekeeping = Housekeeping(config, info, feed, self._outbox, self._uplink, self._recorder)
+        self._drift = DriftMonitor(profile if feed.kind == "camera" else None)
+        self.gate = Gate(bundle, self._policy(profile), free_running=not self._by_command)
+        self.decisions = 0
+        self._transaction: Transaction | None = None
+        self._track: int | None = None  # in view now
+        self._judged_track: int | None = None
+        self._tries = 0
+        self._frame_at = self._sound_since = time.monotonic()
+
+    def _policy(self, profile: Profile | None) -> Policy:
+        policy = Policy(deadline_s=self._config.gate.deadline_s, require_pulse=self._config.gate.require_pulse)
+        if profile is None:
+            return policy
+        thresholds, objection = profile.site_thresholds(self._bundle.id, self._bundle.site_limits)
+        if objection:
+            self._recorder.alert(AlertKind.PROFILE_IGNORED, objection)
+        return replace(policy, **thresholds)  # type: ignore[arg-type]
+
+    def run(self, stop: threading.Event) -> None:
+        """Blocks until `stop` is set or the feed ends. Raises InputError at a recording's unsound frame."""
+        self._recorder.check_storage()
+        with contextlib.closing(self._outbox), self._uplink:
+            notify_systemd("READY=1")
+            log.info("%s is ready, with bundle %s", self._config.device_id, self._bundle.id)
+            self._close_interrupted_transactions()
+            if self._feed.kind == "recording":  # it can wait, and its results are then heard
+                self._uplink.tried.wait(FIRST_CONNECTION_S)
+            try:
+                while not stop.is_set() and self._turn():
+                    self._housekeeping.run()
+            except InputError:
+                self._interrupt(Reason.SENSOR_FAULT)
+                raise
+            finally:
+                notify_systemd("STOPPING=1")
+                self._interrupt(Reason.SERVICE_STOPPED)
+                self._drain(stop)
+
+    def _close_interrupted_transactions(self) -> None:
+        with contextlib.suppress(StorageError):
+            for transaction in self._outbox.open_transactions():
+                self._uplink.tried.wait(1.0)  # its door may still be waiting
+                self._transaction = Transaction(transaction, 0)
+                self._conclude(self.gate.refuse(Reason.SERVICE_STOPPED))
+
+    def _drain(self, stop: threading.Event) -> None:
+        """Waits while the outbox shrinks: to the end after a recording, and for a moment when told to stop."""
+        with contextlib.suppress(StorageError):
+            began = shrank_at = time.monotonic()
+            queued = self._outbox.backlog().queued
+            while queued and self._uplink.problem is None and time.monotonic() - shrank_at < DRAIN_PATIENCE_S:
+                if stop.is_set() and time.monotonic() - began > 1.0:
+                    break
+                time.sleep(0.01)
+                self._housekeeping.relay_network_news()
+                if (left := self._outbox.backlog().queued) != queued:
+                    queued, shrank_at = left, time.monotonic()
+            if queued:
+                log.warning("%d undelivered messages stay in %s for the next run", queued, self._config.state_dir)
+        self._housekeeping.send_health()
+
+    def _turn(self) -> bool:
+        """Handles what is due. False once the feed has ended."""
+        paused = self._by_command and self._feed.kind == "recording" and not (self._transaction or self.decisions)
+        match self._uplink.inbox.take(TURN_S if paused else 0):
+            case Start() as start, arrived_at:
+                self._start(start, arrived_at)
+            case Cancel() as cancel, _:
+                self._cancel(cancel.transaction)
+        self._watch_clock()
+        match item := None if paused else self._feed.read(TURN_S):
+            case Frame():
+                self._see(item)
+            case SensorFault():
+                self._fail(AlertKind.CALIBRATION_FAULT if item.wrong_profile else AlertKind.SENSOR_FAULT, item.cause)
+            case EndOfStream():
+                self._finish()
+                return False
+        return True
+
+    def _watch_clock(self) -> None:
+        blind = time.monotonic() - self._frame_at > BLIND_S
+        if blind:
+            self._announcer.withdraw(Reason.SENSOR_FAULT)
+        if self._transaction and time.monotonic() >= self._transaction.close_at:
+            self._conclude(self.gate.close(Reason.SENSOR_FAULT if blind else None))
+        self._announcer.guide()
+
+    def _start(self, start: Start, arrived_at: float) -> None:
+        refuse = self._uplink.inbox.refuse
+        if not self._by_command:
+            refuse('unwanted: this gate is free-running; set mode = "command"')
+        elif start.expires <= now():
+            refuse("expired; if it was sent just now, check both clocks")
+        elif start.expires - now() > MAX_COMMAND_LIFETIME:
+            refuse(f"set to expire more than {MAX_COMMAND_LIFETIME.seconds} s ahead; check both clocks")
+        elif not self._recorder.open_transaction(start.transaction):
+            refuse(f"repeated: transaction {start.transaction} has been used")
+        else:
+            self._interrupt(Reason.CANCELLED)
+            close_at = arrived_at + self._config.gate.deadline_s - DELIVERY_MARGIN_S
+            self._transaction, self._tries = Transaction(start.transaction, close_at), 0
+            if self._recorder.faults:
+                self._conclude(self.gate.refuse(self._recorder.fault_reasons[0]))
+            else:
+                self.gate.begin(self._reference(start.reference) if start.reference else None)
+
+    def _reference(self, scan: ReferenceScan) -> Reference:
+        try:
+            return load_reference(scan.data, scan.format, self._bundle)
+        except Exception as error:  # whatever the file does to its parser, the service goes on
+            log.warning("the reference scan is unreadable: %s", error)
+            return Reference.unreadable()
+
+    def _cancel(self, transaction: str) -> None:
+        if self._transaction and self._transaction.id == transaction:
+            self._interrupt(Reason.CANCELLED)
+        elif self._announcer.standing and self._announcer.standing.transaction == transaction:
+            self._announcer.withdraw(Reason.CANCELLED)
+
+    def _see(self, frame: Frame) -> None:
+        self._frame_at = time.monotonic()
+        self._housekeeping.count_frame()
+        try:
+            step = self.gate.step(frame)
+            drifts = list(self._drift.update(frame, occupied=step.face is not None))
+        except Exception as error:
+            if AlertKind.INTERNAL_FAULT not in self._recorder.faults:
+                log.exception("a frame could not be judged")
+            self._fail(AlertKind.INTERNAL_FAULT, f"a frame could not be judged: {error!r}")
+            return
+        if self._recorder.faults:
+            self._recover()
+        self._follow(step)
+        for drift in drifts:
+            self._recorder.alert(AlertKind.CALIBRATION_DRIFT, f"{drift.kind}: {drift.message}")
+
+    def _recover(self) -> None:
+        self._sound_since = min(self._sound_since, self._frame_at)
+        if self._frame_at - self._sound_since >= RECOVERY_S:
+            for kind in FRAME_FAULTS:
+                self._recorder.clear_fault(kind)
+
+    def _follow(self, step: Step) -> None:
+        if step.face is None:
+            self._announcer.withdraw(Reason.FACE_LOST)
+        elif step.track != self._judged_track:
+            self._announcer.withdraw(Reason.FACE_CHANGED)
+        elif step.crowded:
+            self._announcer.withdraw(Reason.SECOND_FACE)
+        if step.verdict:
+            self._judged_track = step.track if step.track == self._track else None
+            self._conclude(step.verdict)
+        if step.track is not None and (step.track != self._track or not self._tries):
+            self._tries += step.track != self._judged_track or self._transaction is not None
+        self._track = step.track
+        self._announcer.guide(step.guidance)
+        judging = self._transaction is not None if self._by_command else step.track != self._judged_track
+        self._feed.hold(judging and step.track is not None)
+        self._feed.rest(step.track is None and self._transaction is None)
+
+    def _fail(self, kind: AlertKind, cause: str) -> None:
+        self._sound_since = float("inf")
+        self._interrupt(Reason(kind))
+        self._recorder.raise_fault(kind, cause)
+
+    def _finish(self) -> None:
+        self._announcer.withdraw(Reason.FACE_LOST)
+        self._conclude(self.gate.finish())
+
+    def _interrupt(self, reason: Reason) -> None:
+        self._announcer.withdraw(reason)
+        self._conclude(self.gate.close(reason))
+        self._track = None
+        self._announcer.guide(Guidance.IDLE)
+
+    def _conclude(self, verdict: Verdict | None) -> None:
+        if verdict is None:
+            return
+        result = self._recorder.record(verdict, self._transaction.id if self._transaction else None, self._tries)
+        wanted = self._config.gate.publish_portrait and verdict.capture.frames > 0
+        self._announcer.result(result, self.gate.portrait() if wanted else None)
+        self._transaction, self._tries = None, 0
+        self.decisions += 1
