@@ -5,12 +5,12 @@ import numpy as np
 
 from facegate.scans.scan import Scan
 from facegate_models.arrays import Array
-from facegate_models.morph.face import Pose, filled, normals
+from facegate_models.morph.face import Pose, filled, grid_shape, normals, to_cells
 from facegate_models.projection import rasterize, z_buffer
 
 POINTS_A_CELL = 6  # enough that most cells hold a point of the near side
 CLAY_RGB = (225, 180, 155)
-CLAY_LAMP = np.array([[0, -0.5, -0.866]], np.float32)
+CLAY_LAMP = np.array([[0, -0.75, -0.66]], np.float32)
 
 
 def draw(scan: Scan, to_pixels: Pose, shape: tuple[int, int]) -> tuple[Array | None, Array]:
@@ -25,13 +25,20 @@ def draw(scan: Scan, to_pixels: Pose, shape: tuple[int, int]) -> tuple[Array | N
     return None if scan.colors is None else cv2.convertScaleAbs(raster.interpolate(scan.colors)), z
 
 
+def frontal_view(scan: Scan, pose: Pose, step_mm: float) -> tuple[Array | None, Array]:
+    """Colour and depth in millimetres over the canonical grid, given the pose that leads to face coordinates."""
+    to_pixels = Pose.of(1 / step_mm, np.eye(3), np.append(to_cells(np.zeros(2), step_mm), 0))
+    color, z = draw(scan, pose.then(to_pixels), grid_shape(step_mm))
+    return color, z * np.float32(step_mm)
+
+
 def clay(z: Array, blur_px: float, tone: Array | tuple[int, int, int] = CLAY_RGB) -> Array:
     """A picture of bare shape in which the face networks find a face: lit from above, with dark hollows."""
     known = np.isfinite(z)
     surface = cv2.GaussianBlur(filled(z, known), (0, 0), blur_px)
-    reach_px = len(z) / 50
+    reach_px = len(z) / 40
     hollow = (surface - cv2.GaussianBlur(surface, (0, 0), reach_px)) / reach_px
-    light = (0.3 + 0.75 * cv2.transform(normals(surface, 1), CLAY_LAMP).clip(0)) * (1 - 1.3 * hollow.clip(0, 0.5))
+    light = (0.4 + 0.7 * cv2.transform(normals(surface, 1), CLAY_LAMP).clip(0)) * (1 - (1.8 * hollow).clip(0, 0.6))
     return cv2.convertScaleAbs((light * known)[..., None] * np.array(tone, np.float32))
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from facegate_models.arrays import Array
-from facegate_models.morph.face import Face3D, grid_shape, lookup, smoothed, to_cells
+from facegate_models.morph.face import Face3D, Pose, grid_shape, lookup, smoothed, to_cells
 
 CELL_MM = 1.6
 BLUR_MM = 2.0  # kiosk cameras resolve nothing finer
@@ -43,21 +43,19 @@ class Relief:
         curvature = smoothed(z, BLUR_MM / CELL_MM) - z
         maps = np.dstack([z, slope_x, slope_y, curvature])
         rough = np.abs(lookup(curvature, to_cells(places_mm(), CELL_MM)))
-        return cls(maps, float(np.nanmedian(rough)))
+        return cls(maps, float(np.median(rough[rough >= 0])) if (rough >= 0).any() else 0.0)
 
 
-def residual_mm(reference: Relief, live: Relief) -> Array:
-    """The distance between the surfaces at `places_mm`, NaN where either is unknown, after a robust point-to-plane fit.
+def lay_on(points: Array, surface: Relief, stiffness: Array = STIFFNESS) -> tuple[Pose, Array]:
+    """A robust point-to-plane fit. Gives the pose, and each point's distance, NaN where either side is unknown.
 
-    Size, the depth camera's gain and its blur are fitted too, since none of them tells people apart reliably.
+    A gain in depth and the surface's blur are fitted too, since they tell of the camera, not of the person.
     """
-    own = lookup(live.maps, to_cells(places_mm(), CELL_MM))
-    points = np.column_stack([places_mm(), own[:, 0]]).astype(np.float64)
-    fitted, distance = np.zeros(len(STIFFNESS)), np.zeros(len(points))
+    fitted, distance = np.zeros(len(stiffness)), np.zeros(len(points))
     for iteration in range(ITERATIONS):
-        stretched = points * (1, 1, 1 + fitted[7])
-        moved = (1 + fitted[3]) * stretched @ cv2.Rodrigues(fitted[:3])[0].T + fitted[4:7]
-        z, slope_x, slope_y, curvature = lookup(reference.maps, to_cells(moved[:, :2], CELL_MM)).T
+        pose = Pose.of(1 + fitted[3], cv2.Rodrigues(fitted[:3])[0], fitted[4:7])
+        moved = pose(points * (1, 1, 1 + fitted[7]))
+        z, slope_x, slope_y, curvature = lookup(surface.maps, to_cells(moved[:, :2], CELL_MM)).T
         facing = 1 / np.sqrt(1 + slope_x**2 + slope_y**2)
         normal = np.column_stack([-slope_x * facing, -slope_y * facing, facing])
         distance = (moved[:, 2] - z - fitted[8] * curvature) * facing
@@ -66,9 +64,15 @@ def residual_mm(reference: Relief, live: Relief) -> Array:
         jacobian = np.column_stack([np.cross(moved, normal), along, normal, points[:, 2] * facing, -curvature * facing])
         reach_mm = OUTLIER_MM * max(1, 3 - iteration)
         weighted = jacobian[known].T / (1 + (distance[known] / reach_mm) ** 2)
-        system = weighted @ jacobian[known] + np.diag(STIFFNESS)
-        fitted -= np.linalg.solve(system, weighted @ distance[known] + STIFFNESS * fitted)
-    return distance.clip(-MAX_RESIDUAL_MM, MAX_RESIDUAL_MM).astype(np.float32)
+        system = weighted @ jacobian[known] + np.diag(stiffness)
+        fitted -= np.linalg.solve(system, weighted @ distance[known] + stiffness * fitted)
+    return pose, distance
+
+
+def residual_mm(reference: Relief, live: Relief) -> Array:
+    """The distance between the two surfaces at `places_mm`, once one is laid on the other."""
+    points = np.column_stack([places_mm(), lookup(live.maps, to_cells(places_mm(), CELL_MM))[:, 0]])
+    return lay_on(points, reference)[1].clip(-MAX_RESIDUAL_MM, MAX_RESIDUAL_MM).astype(np.float32)
 
 
 def comparison_inputs(reference: Relief, live: Relief, texture_logit: float | None) -> dict[str, Array]:

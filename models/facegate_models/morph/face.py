@@ -88,6 +88,9 @@ class Pose:
         return Pose(np.linalg.inv(np.vstack([self.matrix, [0, 0, 0, 1]]))[:3])
 
 
+UNMOVED = Pose(np.eye(3, 4))
+
+
 @cache
 def rigid_landmarks() -> Array:
     """The mesh points that the jaw leaves in place, away from the outline where depth falls off."""

@@ -27,7 +27,7 @@ from facegate_models.morph.face import (
 FRAMES_KEPT = 8  # depth noise falls to a third, which is below the sensors' fixed errors
 CELL_MM = 2.0
 SAMPLES_AN_EYE_DISTANCE = 36  # a little over one depth sample a cell
-MAX_POSE_ERROR_MM = 8.0  # beyond it, the depth under the landmarks is not that of a face
+MAX_POSE_ERROR_MM = 10.0  # beyond it, the depth under the landmarks is not that of a face
 MAX_OFF_MEAN_MM = 30.0  # further from the mean face lie the neck and the room
 
 

@@ -1,0 +1,169 @@
+"""Simulated people as a scanner and a kiosk would capture them, with real devices' faults."""
+
+import itertools
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from facegate.scans.canonical import correction, landmarks_mm
+from facegate.scans.scan import Scan
+from facegate.simulator import head, skin
+from facegate.simulator.people import Person
+from facegate.simulator.scene import Scene
+from facegate_models.arrays import Array
+from facegate_models.face.networks import FaceNetworks, Square
+from facegate_models.morph.face import (
+    STEP_MM,
+    UNMOVED,
+    Face3D,
+    Pose,
+    grid_mm,
+    lookup,
+    normals,
+    smoothed,
+)
+from facegate_models.morph.fusion import FaceFusion
+
+PLACES_STEP_MM = 1.6
+
+
+def field(rng: np.random.Generator, shape: tuple[int, ...], cells: float) -> Array:
+    """A smooth random picture of about unit deviation, with features `cells` wide."""
+    coarse = rng.standard_normal((int(shape[0] / cells) + 2, int(shape[1] / cells) + 2, *shape[2:]), np.float32)
+    return cv2.resize(coarse, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC)
+
+
+class Scanner:
+    """Scans one person again and again: each time in another light, pose and expression, with other noise."""
+
+    def __init__(self, person: Person, networks: FaceNetworks) -> None:
+        self._person, self._networks = person, networks
+        self._z_mm = np.where(person.surface.solid, person.surface.z_mm, np.nan).astype(np.float32)
+        self._pose = UNMOVED
+        albedo, z_mm = self._seen(self._pose, np.zeros(len(head.MOTIONS)), 0)
+        if seen := correction(_encoded(albedo), z_mm, networks):
+            self._pose = seen.pose
+
+    def scan(self, rng: np.random.Generator) -> Face3D | None:
+        """None in the rare case that the face network sees no face."""
+        turn = cv2.Rodrigues(rng.normal(0, 0.025, 3))[0]
+        pose = self._pose.then(Pose.of(rng.normal(1, 0.015), turn, rng.normal(0, 0.7, 3)))
+        expression = np.abs(rng.normal(0, (0.02, 0.12, 0.05, 0.12)))
+        tissue_mm = field(rng, (*grid_mm(PLACES_STEP_MM).shape[:2], 3), 14) * rng.uniform(0.05, 0.35)
+        albedo, z_mm = self._seen(pose, expression, tissue_mm)
+        color = _encoded(_lit(albedo, z_mm, rng))
+        color = cv2.add(color, field(rng, color.shape, 1) * rng.uniform(0, 2), dtype=cv2.CV_8U)
+        z_mm = smoothed(z_mm, rng.uniform(0.4, 1.4)) + rng.uniform(0.02, 0.15) * field(
+            rng, z_mm.shape, rng.uniform(1, 4)
+        )
+        marks = landmarks_mm(color, z_mm, self._networks)
+        return None if marks is None else Face3D(color, z_mm, marks)
+
+    def _seen(self, pose: Pose, expression: Array, tissue_mm: Array | float) -> tuple[Array, Array]:
+        """Albedo and depth, by following each cell's line of sight back to the head's surface."""
+        surface, back, xy = self._person.surface, pose.inverse(), grid_mm(PLACES_STEP_MM)
+        moved = np.einsum("rcmd,m->rcd", surface.motions_mm, expression.astype(np.float32))
+        relief = np.dstack([moved, surface.z_mm])
+        z = np.zeros(xy.shape[:2], np.float32)
+        for _ in range(3):
+            seen = back(np.dstack([xy, z]))
+            found = np.nan_to_num(lookup(relief, head.to_cells(seen[..., :2], surface.step_mm)))
+            z += found[..., 3] - seen[..., 2]
+        motion = found[..., :3] + tissue_mm
+        size = grid_mm().shape[1::-1]
+        at, motion = cv2.resize(seen, size), cv2.resize(motion.astype(np.float32), size)
+        rest = at[..., :2] - motion[..., :2]
+        at[..., 2] = lookup(self._z_mm, head.to_cells(rest, surface.step_mm)) + motion[..., 2]
+        x, y = cv2.split(head.to_cells(rest, skin.TEXEL_MM).astype(np.float32))
+        return cv2.remap(self._person.albedo, x, y, cv2.INTER_CUBIC), pose(at)[..., 2]
+
+
+def _encoded(light: Array) -> Array:
+    return cv2.convertScaleAbs(np.sqrt(light.clip(0)), alpha=255)
+
+
+def _lit(albedo: Array, z_mm: Array, rng: np.random.Generator) -> Array:
+    """From a studio's even light to one lamp, with a highlight and a tint."""
+    surface = np.nan_to_num(z_mm, nan=90)
+    facing = normals(surface, STEP_MM)
+    lamp = np.array([rng.normal(0, 0.4), rng.normal(-0.2, 0.3), -1], np.float32)
+    lamp /= np.linalg.norm(lamp)
+    half = lamp + np.array([0, 0, -1], np.float32)
+    ambient = rng.uniform(0.3, 1)
+    diffuse = ambient + (1 - ambient) * cv2.transform(facing, lamp[None]).clip(0)
+    gloss = np.exp(rng.uniform(10, 60) * (cv2.transform(facing, half[None] / np.linalg.norm(half)) - 1))
+    gloss *= rng.exponential(0.025) * (1 + 0.3 * field(rng, z_mm.shape, 1.3))
+    tint = (rng.uniform(0.5, 1.15) * np.exp(rng.normal(0, 0.08, 3))).astype(np.float32)
+    light: Array = (albedo * diffuse[..., None] + gloss[..., None]) * tint
+    return light
+
+
+def as_cloud(face: Face3D, points: int, rng: np.random.Generator) -> Scan:
+    """About that many points at random places on the face, as a scanner's cloud has them."""
+    rows, columns = face.z_mm.shape
+    x, y = (rng.uniform(0, side - 1, (points // 200, 200)).astype(np.float32) for side in (columns, rows))
+    xyz = cv2.remap(face.points_mm(), x, y, cv2.INTER_LINEAR)
+    known = np.isfinite(xyz[..., 2])
+    return Scan(xyz[known], None if face.color is None else cv2.remap(face.color, x, y, cv2.INTER_CUBIC)[known])
+
+
+@dataclass(frozen=True)
+class _Found:
+    landmarks: Array
+
+
+def at_kiosk(person: Person, seed: int, networks: FaceNetworks, frames: int, every: int) -> Face3D | None:
+    """The fused face of a presentation in which the mesh runs on one frame in `every`."""
+    fusion, marks = FaceFusion(), None
+    for frame in itertools.islice(Scene("bona_fide", person, seed).frames(frames), 0, None, every):
+        marks = networks.find(frame.color) if marks is None else networks.mesh(frame.color, Square.around(marks))
+        if marks is not None:
+            fusion.add(frame, _Found(marks))
+    return fusion.result()
+
+
+def with_fixed_errors(face: Face3D, rng: np.random.Generator) -> Face3D:
+    """The errors of real depth that no averaging removes and the simulator lacks: gain, blur, ripple and holes."""
+    z_mm, severity = face.z_mm, rng.uniform(0, 1)
+    z_mm = smoothed(z_mm, (0.5 + 3 * severity * rng.random()) / face.step_mm) * rng.normal(1, 0.05 * severity)
+    for width_mm, size_mm in ((45, 0.9), (18, 0.4), (7, 0.4)):
+        z_mm = z_mm + size_mm * severity * rng.random() * field(rng, z_mm.shape, width_mm / face.step_mm)
+    x, y = grid_mm(face.step_mm).transpose(2, 0, 1)
+    eyes = np.exp(-(((np.abs(x) - 32) / 14) ** 2) - (y / 7) ** 2)  # lids close, and eyeballs return little light
+    z_mm = z_mm + rng.normal(0, 1.5 * severity) * eyes
+    z_mm[field(rng, z_mm.shape, 15 / face.step_mm) > rng.uniform(1.3, 5)] = np.nan
+    return replace(face, z_mm=z_mm.astype(np.float32))
+
+
+def worn(color: Array, rng: np.random.Generator) -> Array:
+    """What other cameras, scanners and programs do to a texture. None of it makes a morph or unmakes one."""
+    size = color.shape[1::-1]
+    if rng.random() < 0.3:
+        shrink = rng.uniform(0.4, 0.95)
+        small = cv2.resize(color, None, fx=shrink, fy=shrink, interpolation=int(rng.choice([1, 3])))
+        color = cv2.resize(_compressed(small, rng), size, interpolation=int(rng.choice([1, 2])))
+    if rng.random() < 0.5:
+        color = cv2.GaussianBlur(color, (0, 0), rng.uniform(0.3, 0.8) if rng.random() < 0.8 else rng.uniform(0.8, 1.6))
+    if rng.random() < 0.1:
+        color = cv2.bilateralFilter(color, 5, rng.uniform(5, 30), 2)
+    if rng.random() < 0.2:
+        amount = rng.uniform(0.2, 1.2)
+        color = cv2.addWeighted(color, 1 + amount, cv2.GaussianBlur(color, (0, 0), rng.uniform(0.7, 3)), -amount, 0)
+    saturation = 0 if rng.random() < 0.05 else rng.uniform(0.6, 1.4)
+    mixing = (saturation * np.eye(3) + (1 - saturation) / 3) * np.exp(rng.normal(0, 0.07, (3, 1)))
+    haze = rng.uniform(0, 0.15) * (rng.random() < 0.3)
+    curve = 255 * rng.uniform(0.55, 1.05) * (haze + (1 - haze) * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.25)))
+    color = cv2.LUT(cv2.transform(color, mixing), curve.clip(0, 255).astype(np.uint8))
+    if rng.random() < 0.35:
+        grain = field(rng, (*color.shape[:2], int(rng.choice([1, 3]))), rng.uniform(1, 2)).reshape(*color.shape[:2], -1)
+        color = cv2.add(color, np.broadcast_to(grain * rng.uniform(0.3, 3), color.shape), dtype=cv2.CV_8U)
+    return _compressed(color, rng)
+
+
+def _compressed(color: Array, rng: np.random.Generator) -> Array:
+    if rng.random() > 0.2:
+        return color
+    decoded = cv2.imdecode(cv2.imencode(".jpg", color, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 98))])[1], 1)
+    assert decoded is not None
+    return decoded

@@ -1,0 +1,101 @@
+"""The simulated people that detectors are trained, calibrated and tested on. No person is in two splits."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from tqdm import tqdm
+
+from facegate.simulator.head import DEFAULT_HEAD
+from facegate.simulator.people import Person, Population, portraits
+from facegate_export.morph.captures import Scanner, at_kiosk
+from facegate_export.workers import atomically
+from facegate_models.arrays import Array
+from facegate_models.engine import Engine
+from facegate_models.face.networks import face_networks
+from facegate_models.morph.face import Face3D
+
+Split = Literal["training", "calibration", "test"]
+SPLITS: tuple[Split, ...] = ("training", "calibration", "test")
+SCANS_A_PERSON = 3
+NEAR_MEAN = 0.5**0.5  # the mean of two people lies this share of one person's distance from the mean face
+
+
+def split_of(portrait: int) -> Split:
+    return "test" if portrait % 4 == 0 else "calibration" if portrait % 8 == 1 else "training"
+
+
+class Cohort:
+    """Given photographs, two people in three wear one; the others are painted. Heads come from both models."""
+
+    def __init__(self, split: Split, seed: int, photos: Path | None, head: Path | None) -> None:
+        self.seed = (seed * len(SPLITS) + SPLITS.index(split) + 1) * 10**6
+        pictures: list[Path] = []
+        for number, portrait in enumerate(portraits(photos) if photos else []):
+            if split_of(number) == split:
+                who = portrait.stem.split("_")[0]
+                others = (path for path in portrait.parent.iterdir() if path.stem.split("_")[0] == who)
+                pictures += sorted(others) if split == "training" else [portrait]
+        painted = [Population(model) for model in (DEFAULT_HEAD, head or DEFAULT_HEAD)]
+        pictured = [Population(model, pictures or None) for model in (DEFAULT_HEAD, head or DEFAULT_HEAD)]
+        self._populations = [pictured[1], pictured[1], painted[0], pictured[1], pictured[0], painted[1]]
+
+    def person(self, number: int, spread: float = 1.0) -> Person:
+        turn, kind = divmod(number, len(self._populations))
+        # Consecutive seeds in each population, so that every photograph is used in turn.
+        return self._populations[kind].person(self.seed + kind * 100_003 + turn, spread=spread)
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """One person's captures."""
+
+    name: str
+    """The same for all who wear one person's photograph."""
+    head: int
+    """Which of the cohort's kinds of person this is."""
+    scans: list[Face3D]
+    live: Face3D
+
+    @property
+    def pictured(self) -> bool:
+        return self.name.startswith("photo")
+
+
+def sit(cohort: Cohort, count: int, label: str, frames: int = 15, every: int = 2) -> Iterator[Sitting]:
+    """One person in four is drawn as near the mean face as morphs are, so that being average is no sign of one."""
+    networks = face_networks(Engine())
+    for number in tqdm(range(count), label, unit="person", disable=None):
+        rng = np.random.default_rng([cohort.seed, number])
+        person = cohort.person(number, NEAR_MEAN if rng.random() < 0.25 else 1)
+        scanner = Scanner(person, networks)
+        scans = [scan for _ in range(SCANS_A_PERSON) if (scan := scanner.scan(rng))]
+        live = at_kiosk(person, cohort.seed + number, networks, int(rng.integers(1, frames + 1)), every)
+        if live and len(scans) == SCANS_A_PERSON:
+            yield Sitting(person.name, number % 6, scans, live)
+
+
+def cached(path: Path, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:
+    """Arrays that a stopped run need not make again."""
+    if not path.exists():
+        with atomically(path) as partial:
+            np.savez(partial, allow_pickle=False, **make())
+    with np.load(path) as saved:
+        return dict(saved)
+
+
+def cached_sittings(path: Path, make: Callable[[], Iterator[Sitting]]) -> list[Sitting]:
+    def packed() -> dict[str, Array]:
+        sittings = list(make())
+        faces = [face for sitting in sittings for face in (*sitting.scans, sitting.live)]
+        arrays = {name: np.array([getattr(face, name) for face in faces]) for name in ("color", "z_mm", "landmarks_mm")}
+        return arrays | {name: np.array([getattr(sitting, name) for sitting in sittings]) for name in ("name", "head")}
+
+    saved, each = cached(path, packed), SCANS_A_PERSON + 1
+    faces = [Face3D(*parts) for parts in zip(saved["color"], saved["z_mm"], saved["landmarks_mm"], strict=True)]
+    return [
+        Sitting(str(name), int(head), faces[at : at + SCANS_A_PERSON], faces[at + SCANS_A_PERSON])
+        for name, head, at in zip(saved["name"], saved["head"], range(0, len(faces), each), strict=True)
+    ]

@@ -1,0 +1,68 @@
+"""Trains the three morph networks of a bundle."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from facegate_export.morph.backbones import pretrain
+from facegate_export.morph.captures import with_fixed_errors
+from facegate_export.morph.cohort import Cohort, Sitting, Split, cached_sittings, sit
+from facegate_export.morph.differential_training import train_differential
+from facegate_export.morph.fitting import calibrated_svm, features
+from facegate_export.morph.networks.heads import Detector
+from facegate_export.morph.samples import samples
+from facegate_export.morph.texture_training import train_texture
+from facegate_models.arrays import Array
+from facegate_models.errors import InputError
+from facegate_models.morph.inputs import cloud
+
+FORMAT = 1
+FOLDER, RESULT = "morph", "morph.pt"
+PEOPLE: dict[Split, int] = {"training": 960, "calibration": 240}
+SHAPE_SAMPLES = 1600
+SHAPE_COST = 1e-4
+
+
+def train_morph(run: Path, *, seed: int, photos: Path | None, head: Path | None, size: float) -> None:
+    """Works in the run's FOLDER, and goes on from its last step if called again. Size 1 is the shipped model."""
+    run /= FOLDER
+    training, calibration = sittings_of(run, seed=seed, photos=photos, head=head, size=size)
+    torch.manual_seed(seed)
+    texture = train_texture(run, training, calibration, seed, size)
+    differential = train_differential(run, training, calibration, texture, seed, size)
+
+    def seen(sittings: list[Sitting], count: int) -> tuple[Array, Array]:
+        clouds, labels = shape_samples(sittings, count, seed)
+        return features(pointnet, clouds), labels
+
+    pointnet, count = pretrain("pointnet", training, run, seed, size), max(round(SHAPE_SAMPLES * size), 24)
+    shape = Detector(pointnet, *calibrated_svm(seen(training, count), seen(calibration, count // 2), SHAPE_COST))
+    networks = {"texture": texture, "shape": shape, "differential": differential}
+    torch.save({"format": FORMAT} | {name: network.state_dict() for name, network in networks.items()}, run / RESULT)
+
+
+def sittings_of(run: Path, *, seed: int, photos: Path | None, head: Path | None, size: float) -> list[list[Sitting]]:
+    """The training and calibration people of a run, which are kept in its folder."""
+    run.mkdir(parents=True, exist_ok=True)
+    settings = json.dumps({"seed": seed, "size": size, "photos": photos and photos.name, "head": head and head.name})
+    path = run / "settings.json"
+    if path.exists() and path.read_text(encoding="utf-8") != settings:
+        raise InputError(f"{run}: was begun with {path.read_text(encoding='utf-8')}; repeat those or name a new folder")
+    path.write_text(settings, encoding="utf-8")
+
+    def people(split: Split) -> list[Sitting]:
+        count = max(round(PEOPLE[split] * size**1.2), 6)
+        return cached_sittings(run / f"{split}.npz", lambda: sit(Cohort(split, seed, photos, head), count, split))
+
+    return [people(split) for split in PEOPLE]
+
+
+def shape_samples(sittings: list[Sitting], count: int, seed: int, control: bool = True) -> tuple[Array, Array]:
+    """Clouds and their labels. With the control, both kinds also get a depth camera's errors, half of the time."""
+    rng, clouds, labels = np.random.default_rng(seed), [], []
+    for one in samples(sittings, count, rng, control):
+        clouds.append(cloud(with_fixed_errors(one.face, rng) if control and rng.random() < 0.5 else one.face))
+        labels.append(one.is_morph)
+    return np.array(clouds), np.array(labels)
