@@ -46,7 +46,7 @@ OWN_BOARD = Board(10, 7, 25.0, 17.0, "4X4_50")  # fits A4 and US Letter
 def describe_board(size: str | None, square_mm: float | None, marker_mm: float | None, dictionary: str | None) -> Board:
     """The board that the options describe. With no size, it is our own, which a printer may have scaled."""
     if size is None:
-        square_mm = square_mm or OWN_BOARD.square_mm
+        square_mm = OWN_BOARD.square_mm if square_mm is None else square_mm
         marker_mm = marker_mm or OWN_BOARD.marker_mm * square_mm / OWN_BOARD.square_mm
         size, dictionary = f"{OWN_BOARD.columns}x{OWN_BOARD.rows}", dictionary or OWN_BOARD.dictionary
     counts = re.fullmatch(r"\s*([0-9]{1,4})\s*[xX\N{MULTIPLICATION SIGN}]\s*([0-9]{1,4})\s*", size)

@@ -6,9 +6,9 @@ from dataclasses import astuple, dataclass
 
 import cv2
 import numpy as np
-from facegate.gate import Step
 
 from facegate.decision import Reason
+from facegate.gate import Step
 from facegate.profile import Check
 from facegate_calibration.finding import check
 from facegate_models.frame import Frame
@@ -18,6 +18,7 @@ MIN_EYE_PX = 45  # the gate needs 40, and some faces are smaller than the techni
 MAX_FACE_HEIGHT = 0.75  # of the picture
 MAX_ANGLE_DEG = 20.0
 MIN_FACE_FILL = 0.85
+MIN_GREY, MAX_GREY = 30, 220  # inside the gate's own limits, to leave room for other skin than the technician's
 MAX_SIDE_STOPS = 1.0  # in the camera's grey levels: about four times the light
 
 
@@ -32,7 +33,7 @@ class Placement:
     pitch_deg: float
     fill_rate: float
     side_stops: float
-    badly_exposed: float
+    grey: float
     blurred: float
 
     @classmethod
@@ -55,9 +56,9 @@ class Placement:
             eye_px=step.face.eye_px,
             yaw_deg=step.face.yaw_deg,
             pitch_deg=step.face.pitch_deg,
-            fill_rate=0.0 if frame.depth_m is None else float(np.mean(frame.depth_m[inner] > 0)),
+            fill_rate=step.face.depth_fill,
             side_stops=math.log2(halves[0] / halves[1]),
-            badly_exposed=Reason.BAD_EXPOSURE in step.issues,
+            grey=float(np.mean(halves)),
             blurred=Reason.BLURRED in step.issues,
         )
 
@@ -71,7 +72,7 @@ class Placement:
             ("tilt the camera " + ("down" if self.down > 0 else "up"), self.down),
         ]
         turns = [turn for turn in turns if abs(turn[1]) > MAX_OFF_CENTRE]
-        small, exposed, sharp = self.eye_px < MIN_EYE_PX, self.badly_exposed < 0.5, self.blurred < 0.5
+        small, sharp = self.eye_px < MIN_EYE_PX, self.blurred < 0.5
         return [
             check(
                 "aim",
@@ -101,8 +102,8 @@ class Placement:
             ),
             check(
                 "exposure",
-                exposed,
-                "the face is well exposed" if exposed else "the face is too dark or too bright",
+                MIN_GREY <= self.grey <= MAX_GREY,
+                f"the face's grey level is {self.grey:.0f}, and should be {MIN_GREY} to {MAX_GREY}",
                 "light the face from the front, and keep windows and lamps out of the picture",
             ),
             check(

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 import numpy as np
-from facegate.gate import Gate, Policy
 from tqdm import tqdm
 
 from facegate.decision import Outcome, Reason, Verdict
 from facegate.drift import Glance, typical_scene
+from facegate.gate import Gate, Policy
 from facegate.labels import LABEL_FILE, read_label
 from facegate.profile import Check, SiteThresholds, ThresholdName
 from facegate.sensors.sources import recorded_frames
@@ -28,8 +28,9 @@ if TYPE_CHECKING:
 
 EMPTY_FRAMES, MIN_EMPTY_FRAMES = 90, 20
 FACE_FRAMES = 90
+LEAVING_FRAMES = 60  # someone who has turned away shows no face, but is still in the picture
 KEPT_FACE_FRAMES = 5000
-MAX_FLICKER = 0.015  # of the brightness from frame to frame; a pulse is about 0.005
+MAX_FLICKER = 0.015  # of the brightness; a pulse is about 0.005
 # Visitors whom the reflectance model stopped must count, or the threshold would be set on the easy ones alone.
 REFLECTANCE_ONLY = {Reason.ARTIFICIAL_REFLECTANCE, Reason.NO_SIGN_OF_LIFE}
 
@@ -37,7 +38,7 @@ REFLECTANCE_ONLY = {Reason.ARTIFICIAL_REFLECTANCE, Reason.NO_SIGN_OF_LIFE}
 @dataclass
 class Survey:
     empty: list[Glance] = field(default_factory=list)
-    """The longest unbroken stretch with nobody there."""
+    """The end of the longest unbroken stretch with no face, or of the last of several long ones."""
     placements: deque[Placement] = field(default_factory=lambda: deque(maxlen=KEPT_FACE_FRAMES))
     scores: list[tuple[float, float]] = field(default_factory=list)
     """Reflectance and morph, one pair a visitor."""
@@ -66,25 +67,27 @@ def threshold_for(scores: Sequence[float], false_alarm_rate: float) -> float:
 
 
 def watch_site(survey: Survey, frames: Iterable[Frame], bundle: Bundle, live: bool, visitors: int) -> None:
-    """From a camera, until it has seen the empty gate, a face, and that many visitors."""
+    """From a camera, until it has seen that many visitors, a face, and then the empty gate."""
     gate = Gate(bundle, Policy())
-    stretch: list[Glance] = []
+    stretch: deque[Glance] = deque(maxlen=EMPTY_FRAMES)
+    empty_for = 0
     with tqdm(frames, unit=" frames", disable=None, leave=False) as progress:
         for frame in progress:
             step = gate.step(frame)
             if placement := Placement.of(frame, step):
                 survey.placements.append(placement)
-                stretch = []
-            elif len(survey.empty) < EMPTY_FRAMES:
+                stretch.clear()
+            else:
                 stretch.append(Glance.at(frame))
-                survey.empty = max(survey.empty, stretch, key=len)
+                survey.empty = max(list(stretch), survey.empty, key=len)
+            empty_for = 0 if placement else empty_for + 1
             if step.verdict and visitors:
                 survey.count(step.verdict)
             if len(survey.scores) < visitors:
                 prompt = f"Next visitor, please ({len(survey.scores)} of {visitors})"
             elif len(survey.placements) < FACE_FRAMES:
                 prompt = "Stand on the floor mark and look at the screen"
-            elif len(survey.empty) < (MIN_EMPTY_FRAMES if visitors else EMPTY_FRAMES):
+            elif empty_for < LEAVING_FRAMES + EMPTY_FRAMES:
                 prompt = "Step out of the picture"
             elif live:
                 return
@@ -124,7 +127,10 @@ def band_brightness(empty: list[Glance]) -> Array:
 
 
 def flicker(empty: list[Glance]) -> float:
-    return float(np.median(np.diff(band_brightness(empty), axis=0).std(axis=0)) / math.sqrt(2))
+    """The larger of the jumps between frames and the bands within them. The camera's own slow exposure is neither."""
+    rows = band_brightness(empty)
+    jumps, bands = np.diff(rows, axis=0) / math.sqrt(2), rows - rows.mean(axis=1, keepdims=True)
+    return max(float(np.median(change.std(axis=0))) for change in (jumps, bands))
 
 
 def set_thresholds(survey: Survey, bundle: Bundle, false_alarm_rate: float) -> tuple[SiteThresholds, list[Check]]:
@@ -154,10 +160,10 @@ def check_site(
     checks, scene, thresholds, depth = Placement.typical(survey.placements).checks(), None, None, None
     if len(survey.empty) >= MIN_EMPTY_FRAMES:
         scene, depth = typical_scene(survey.empty), flicker(survey.empty)
-        finding = f"{depth:.1%} from frame to frame, limit {MAX_FLICKER:.1%}"
+        finding = f"the light wavers by {depth:.1%}, limit {MAX_FLICKER:.1%}"
         checks.append(check("flicker", depth <= MAX_FLICKER, finding, "use flicker-free lamps, and no dimmer"))
     else:
-        checks.append(check("flicker", None, "the gate was never empty", "step out of the picture for three seconds"))
+        checks.append(check("flicker", None, "the gate was never empty", "step out of the picture for five seconds"))
     if false_alarm_rate and all(each.passed is not False for each in checks):
         thresholds, threshold_checks = set_thresholds(survey, bundle, false_alarm_rate)
         checks += threshold_checks

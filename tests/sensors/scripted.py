@@ -3,6 +3,7 @@
 import itertools
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +57,10 @@ class Scripted(Camera):
         while True:
             level = 40 if self._held and self.told("darkens") else 120
             color = rng.integers(level, level + 8, (120, 160, 3), np.uint8)
-            yield Frame(color, rng.normal(0.6, 0.001, (120, 160)).astype(np.float32), LENS, 0)
+            depth_m = rng.normal(0.6, 0.001, (120, 160)).astype(np.float32)
+            if self.told("empty_hall"):
+                depth_m[:], depth_m[:30, :30] = 0, 4
+            yield Frame(color, depth_m, LENS, 0)
 
     def read(self):
         self._due_s = max(self._due_s + 1 / 30, time.monotonic())
@@ -119,4 +123,7 @@ class Visitors(Scripted):
 
         for seed in itertools.count():
             yield from simulate("bona_fide", seed)
-            yield from itertools.islice(empty_gate(seed), 100 if self.told("quiet") else 20)
+            for frame in itertools.islice(empty_gate(seed), 200 if self.told("quiet") else 20):
+                yield replace(
+                    frame, depth_m=frame.depth_m * np.float32(1 + 1e-5 * frame.time_s)
+                )  # or it counts as frozen

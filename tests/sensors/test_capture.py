@@ -106,6 +106,11 @@ def test_a_lasting_fault_gives_no_frame_and_is_retried_ever_more_slowly(plugins,
     assert np.diff(np.loadtxt(tmp_path / "opened"))[-1] > 2**tries / 8
 
 
+def test_the_few_steady_depths_of_an_empty_hall_are_no_fault(camera, tmp_path):
+    (tmp_path / "empty_hall").touch()
+    assert take(camera, 15)[-1].depth_m.max() == 4
+
+
 def test_a_slow_reader_loses_the_oldest_frames_and_they_are_counted(camera):
     first = take(camera, 1)[0]
     wait_for(lambda: camera.dropped >= 10)
@@ -124,7 +129,7 @@ def test_time_keeps_rising_when_the_cameras_clock_is_reset(camera, tmp_path):
     frames = take(camera, 5)
     (tmp_path / "clock_reset").touch()
     steps_s = np.diff([frame.time_s for frame in frames + take(camera, 20)])
-    assert 0 < steps_s.min() <= steps_s.max() < 1.7
+    assert 0 < steps_s.min() <= steps_s.max() < 1.5
 
 
 def test_exposure_is_held_on_request_and_a_resting_camera_hands_over_fewer_frames(camera, tmp_path):

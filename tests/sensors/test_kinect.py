@@ -1,15 +1,19 @@
 """The production driver on libfreenect, which fakenect feeds from a dump."""
 
+import ctypes
 import glob
 import subprocess
 import sys
 import time
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from facegate.sensors import kinect
+from facegate.sensors.camera import CameraError
 from facegate.sensors.capture import Capture, SensorFault
 from facegate.sensors.kinect import raw_to_metres, ticks_between
 from facegate_models.frame import Frame
@@ -90,6 +94,18 @@ def test_raw_depth_is_registered_and_the_end_of_the_stream_is_a_fault_that_heals
 def test_an_absent_kinect_is_named_by_the_real_library():
     with Capture("kinect:NOSUCHSERIAL") as capture:
         assert "Kinect" in (cause := capture.read(60).cause) or "USB" in cause
+
+
+def test_serials_are_read_from_the_librarys_list_and_must_choose_one_camera(monkeypatch):
+    """On a mock, since fakenect has no serials."""
+    second = kinect.DeviceAttributes(None, b"B2")
+    first = kinect.DeviceAttributes(ctypes.addressof(second), b"A1")
+    library = MagicMock(**{"freenect_init.return_value": 0, "freenect_num_devices.return_value": 2})
+    library.freenect_list_device_attributes = lambda _, head: setattr(head._obj, "value", ctypes.addressof(first))
+    monkeypatch.setattr(kinect, "load_library", lambda: library)
+    for serial, message in [("", "choose kinect:SERIAL from A1, B2"), ("C3", "C3 is not attached; found A1, B2")]:
+        with pytest.raises(CameraError, match=message):
+            kinect.Kinect(serial)
 
 
 def test_raw_depth_is_finite_and_unknown_is_zero():

@@ -11,7 +11,6 @@ import numpy as np
 from facegate import config
 from facegate.profile import STEPS, load_profile
 from facegate.sensors.camera import Camera
-from facegate_calibration.placement import Placement
 from technician.boards import TILTS_DEG, board_frames
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -25,7 +24,6 @@ def blocks(page, language):
 
 def test_the_guide_leads_to_a_sound_gate(facegate, plugins, recorded, open_broker, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Placement, "checks", lambda _: [])  # the simulator's light and distance are drawn at random
     recorded(board_frames(tilts_deg=TILTS_DEG + TILTS_DEG[:4]))
     (tmp_path / "quiet").touch()
     for line in "".join(blocks("technician.md", "sh")).splitlines():

@@ -16,7 +16,7 @@ from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
 from service.examples import verdict
 
-GOOD = Placement(0.02, -0.05, 0.4, 65, 3, -5, 0.98, 0.2, 0, 0)
+GOOD = Placement(0.02, -0.05, 0.4, 65, 3, -5, 0.98, 0.2, 110, 0)
 BUNDLE = SimpleNamespace(id="b1", site_limits={"reflectance": (0.3, 0.7), "morph": (0.4, 0.8)})
 
 
@@ -37,7 +37,7 @@ def survey_of(scores, placement=GOOD):
         ({"pitch_deg": -28}, "eye height"),
         ({"fill_rate": 0.5}, "sunlight"),
         ({"side_stops": -1.5}, "darker side"),
-        ({"badly_exposed": 1}, "from the front"),
+        ({"grey": 235}, "from the front"),
         ({"blurred": 1}, "film"),
     ],
 )
@@ -88,7 +88,7 @@ def test_thresholds_stay_within_the_bundles_limits(highest, expected, failed):
 
 
 def test_a_badly_lit_site_sets_no_thresholds():
-    survey = survey_of([(0.6, 0.6)] * 49, replace(GOOD, badly_exposed=1))
+    survey = survey_of([(0.6, 0.6)] * 49, replace(GOOD, grey=20))
     assert "thresholds" not in site.check_site(survey, BUNDLE, 0.02, None, "test").site
 
 
@@ -110,16 +110,15 @@ def test_only_living_visitors_count_but_those_whom_reflectance_stopped_do(outcom
 
 def test_recorded_visitors_set_thresholds_for_this_bundle_alone(facegate, recorded, tmp_path, monkeypatch):
     """The visitors' frames come straight from the simulator, which spares writing and reading a thousand files."""
-    for seed in range(6):
+    for seed in range(7):
         (folder := tmp_path / "visitors" / str(seed)).mkdir(parents=True)
         write_label(folder, Label(kind="bona_fide" if seed else "mask", person=f"p{seed}"))
     monkeypatch.setattr(site, "recorded_frames", lambda path: simulate("bona_fide", int(path.name), 300))
-    monkeypatch.setattr(Placement, "checks", lambda _: [])  # the simulator's light and distance are drawn at random
     source = recorded(itertools.chain(itertools.islice(empty_gate(0), 20), simulate("bona_fide", 0, 12)))
     command = ["calibrate", "site", "--source", source, "--serial", "S1", "--state-dir", tmp_path]
     from_visitors = [*command, "--visitors", tmp_path / "visitors", "--false-alarm-rate"]
 
-    assert "5 bona fide visitor(s)" in facegate(*from_visitors, 0.02, status=2).stderr
+    assert "6 bona fide visitor(s)" in facegate(*from_visitors, 0.02, status=2).stderr
     facegate(*from_visitors, 0.2, status=None)
     profile, bundle = load_profile(tmp_path), Bundle.load(None)
     thresholds, alert = profile.site_thresholds(bundle.id, bundle.site_limits)

@@ -23,7 +23,7 @@ from facegate.sensors.sources import parse_source, recorded_frames
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
 
-STALL_S = 1.7  # a fault must be known within 2 s
+STALL_S = 1.5  # a fault must be known within 2 s
 OPENING_S = 20.0  # until the first frame: a cold start of Python, the SDK and the camera
 FIRST_RETRY_S, LAST_RETRY_S = 0.25, 5.0
 HEALTHY_S = 5.0  # a process that streamed for this long resets the back-off

@@ -12,6 +12,7 @@ from facegate_models.arrays import Array
 from facegate_models.frame import Frame
 
 FROZEN_S = 1.0
+MIN_DEPTH_SAMPLES = 40  # a face has more; the few of a hall that is out of reach can repeat by chance
 RESTING_FPS = 6  # enough to notice a traveller
 MAX_CLOCK_ERROR_S = 0.5  # a camera's clock that leaves ours by more than this between two frames was reset
 HOLD_SETTLES_FRAMES = 5
@@ -71,7 +72,7 @@ class LiveCamera:
             self._color, self._depth = color, depth
             if same_color and (same_depth or np.ptp(color, axis=(0, 1)).any()):
                 frozen = "picture"
-            elif same_depth and depth.any():
+            elif same_depth and np.count_nonzero(depth) >= MIN_DEPTH_SAMPLES:
                 frozen = "depth"
             else:
                 return frame
