@@ -1,6 +1,6 @@
 """The simulated people that detectors are trained, calibrated and tested on. No person is in two splits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -19,6 +19,7 @@ from facegate_models.morph.face import Face3D
 
 Split = Literal["training", "calibration", "test"]
 SPLITS: tuple[Split, ...] = ("training", "calibration", "test")
+KINDS_OF_PERSON = 6
 SCANS_A_PERSON = 3
 NEAR_MEAN = 0.5**0.5  # the mean of two people lies this share of one person's distance from the mean face
 
@@ -43,7 +44,7 @@ class Cohort:
         self._populations = [pictured[1], pictured[1], painted[0], pictured[1], pictured[0], painted[1]]
 
     def person(self, number: int, spread: float = 1.0) -> Person:
-        turn, kind = divmod(number, len(self._populations))
+        turn, kind = divmod(number, KINDS_OF_PERSON)
         # Consecutive seeds in each population, so that every photograph is used in turn.
         return self._populations[kind].person(self.seed + kind * 100_003 + turn, spread=spread)
 
@@ -59,10 +60,6 @@ class Sitting:
     scans: list[Face3D]
     live: Face3D
 
-    @property
-    def pictured(self) -> bool:
-        return self.name.startswith("photo")
-
 
 def sit(cohort: Cohort, count: int, label: str, frames: int = 15, every: int = 2) -> Iterator[Sitting]:
     """One person in four is drawn as near the mean face as morphs are, so that being average is no sign of one."""
@@ -74,7 +71,7 @@ def sit(cohort: Cohort, count: int, label: str, frames: int = 15, every: int = 2
         scans = [scan for _ in range(SCANS_A_PERSON) if (scan := scanner.scan(rng))]
         live = at_kiosk(person, cohort.seed + number, networks, int(rng.integers(1, frames + 1)), every)
         if live and len(scans) == SCANS_A_PERSON:
-            yield Sitting(person.name, number % 6, scans, live)
+            yield Sitting(person.name, number % KINDS_OF_PERSON, scans, live)
 
 
 def cached(path: Path, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:
@@ -86,16 +83,25 @@ def cached(path: Path, make: Callable[[], dict[str, Array]]) -> dict[str, Array]
         return dict(saved)
 
 
-def cached_sittings(path: Path, make: Callable[[], Iterator[Sitting]]) -> list[Sitting]:
-    def packed() -> dict[str, Array]:
-        sittings = list(make())
-        faces = [face for sitting in sittings for face in (*sitting.scans, sitting.live)]
-        arrays = {name: np.array([getattr(face, name) for face in faces]) for name in ("color", "z_mm", "landmarks_mm")}
-        return arrays | {name: np.array([getattr(sitting, name) for sitting in sittings]) for name in ("name", "head")}
+Captures = tuple[str, int, list[Face3D]]
+"""A person's name and kind, and the same number of faces as everyone else."""
 
-    saved, each = cached(path, packed), SCANS_A_PERSON + 1
+
+def cached_faces(path: Path, make: Callable[[], Iterable[Captures]]) -> list[Captures]:
+    def packed() -> dict[str, Array]:
+        names, kinds, groups = zip(*make(), strict=True)
+        faces = [face for group in groups for face in group]
+        arrays = {name: np.array([getattr(face, name) for face in faces]) for name in ("color", "z_mm", "landmarks_mm")}
+        return arrays | {"name": np.array(names), "head": np.array(kinds)}
+
+    saved = cached(path, packed)
     faces = [Face3D(*parts) for parts in zip(saved["color"], saved["z_mm"], saved["landmarks_mm"], strict=True)]
+    each = len(faces) // len(saved["name"])
     return [
-        Sitting(str(name), int(head), faces[at : at + SCANS_A_PERSON], faces[at + SCANS_A_PERSON])
-        for name, head, at in zip(saved["name"], saved["head"], range(0, len(faces), each), strict=True)
+        (str(name), int(saved["head"][n]), faces[n * each : (n + 1) * each]) for n, name in enumerate(saved["name"])
     ]
+
+
+def cached_sittings(path: Path, make: Callable[[], Iterable[Sitting]]) -> list[Sitting]:
+    found = cached_faces(path, lambda: ((one.name, one.head, [*one.scans, one.live]) for one in make()))
+    return [Sitting(name, kind, faces[:-1], faces[-1]) for name, kind, faces in found]
