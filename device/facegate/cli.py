@@ -46,9 +46,9 @@ class Commands(click.Group):
                 raise
             raise Refusal(f"{error.filename}: {error.strerror}") from error
         except ModuleNotFoundError as error:
-            if (extra := EXTRAS.get(error.name or "")) is None:
+            if (extra := EXTRAS.get(package := (error.name or "").split(".")[0])) is None:
                 raise
-            raise Refusal(f"this needs {error.name}: install facegate with its [{extra}] extra") from error
+            raise Refusal(f"this needs {package}: install facegate with its [{extra}] extra") from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})

@@ -66,9 +66,11 @@ class Presentation:
 
         since, alive = evidence.frames - self._assessed_frames, evidence.deformation.alive
         could_pass = alive and evidence.depth_frames >= WINDOW
-        if since >= WINDOW or (could_pass and (since >= RETRY_FRAMES or not self._assessed_alive)):
-            self._assess()
-        elif self._assessed_alive and not alive:
+        if (
+            since >= WINDOW
+            or (could_pass and (since >= RETRY_FRAMES or not self._assessed_alive))
+            or (self._assessed_alive and not alive)
+        ):
             self._assess()
 
     def _assess(self) -> None:

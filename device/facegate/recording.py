@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -17,6 +18,7 @@ from facegate_models.errors import InputError, invalid
 from facegate_models.frame import MAX_SIDE_PX, Frame, Intrinsics
 
 PICTURE_ENDINGS = {".png", ".jpg", ".jpeg"}
+CONTAINERS = "avi,mov,matroska,mpeg,mpegts,mpegvideo,asf,flv,ogg,yuv4mpegpipe,h264,hevc,mjpeg"
 DEFAULT_FPS = 30.0
 PLAUSIBLE_DEPTH_M = (0.1, 4.0)  # for the nearest things in view; no RGB-D camera resolves a face outside this
 ASPECT_TOLERANCE = 0.01
@@ -78,32 +80,33 @@ def _read_camera(path: Path) -> tuple[CameraFile, Intrinsics]:
         raise InputError(f"{path}: {error}") from error
 
 
-def _numbered_pictures(folder: Path) -> list[tuple[int, Path]]:
-    """The pictures in order of the number in their names. Hidden files and anything unnumbered are desktop litter."""
+def _numbered_pictures(folder: Path) -> list[Path]:
+    """In order of the last number in their names, a count or a time stamp. Hidden or unnumbered files are litter."""
     if not folder.is_dir():
         raise InputError(f"{folder}: missing; a recording folder holds color/, depth/ and intrinsic.json")
-    found: dict[int, Path] = {}
+    found: dict[float, Path] = {}
     for path in sorted(folder.iterdir()):
-        numbers = re.findall(r"[0-9]+", path.stem)
+        numbers = re.findall(r"[0-9]+(?:\.[0-9]+)?", path.stem)
         if path.suffix.lower() in PICTURE_ENDINGS and numbers and not path.name.startswith("."):
-            twin = found.setdefault(int(numbers[-1]), path)
+            twin = found.setdefault(float(numbers[-1]), path)
             if twin != path:
                 raise InputError(f"{path}: has the same frame number as {twin.name}; remove the copy")
     if not found:
         raise InputError(f"{folder}: holds no numbered PNG or JPEG files")
-    return sorted(found.items())
+    order = sorted(found)
+    steps = np.diff(order)
+    for gap in np.flatnonzero(steps > 1.6 * np.median(steps)) if len(steps) else ():
+        raise InputError(
+            f"{folder}: a frame is missing between {found[order[gap]].name} and {found[order[gap + 1]].name}"
+        )
+    return [found[number] for number in order]
 
 
 def _paired_pictures(folder: Path) -> list[tuple[Path, Path]]:
     colors, depths = _numbered_pictures(folder / "color"), _numbered_pictures(folder / "depth")
-    for pictures in (colors, depths):
-        step = min((b - a for (a, _), (b, _) in itertools.pairwise(pictures)), default=1)
-        for (before, path), (after, following) in itertools.pairwise(pictures):
-            if after - before != step:
-                raise InputError(f"{path.parent}: a frame is missing between {path.name} and {following.name}")
     if len(colors) != len(depths):
         raise InputError(f"{folder}: {len(colors)} colour frames but {len(depths)} depth frames")
-    return [(color, depth) for (_, color), (_, depth) in zip(colors, depths, strict=True)]
+    return list(zip(colors, depths, strict=True))
 
 
 def read_picture(path: Path, flags: int = cv2.IMREAD_COLOR_RGB) -> Array:
@@ -191,7 +194,8 @@ class Video:
             raise InputError(f"{path}: {error}") from error
 
     def _open(self) -> cv2.VideoCapture:
-        # An absolute path, so that FFmpeg never takes a file's name for a network address.
+        # Only plain containers, by an absolute path: FFmpeg would also follow playlists, and names that are addresses.
+        os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = f"protocol_whitelist;file|format_whitelist;{CONTAINERS}"
         capture = cv2.VideoCapture(str(self.path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
         if not capture.isOpened():
             raise InputError(f"{self.path}: not a recording folder or a video that can be decoded")

@@ -11,7 +11,7 @@ EXPERIMENTS = ["planes", "colors", "intrinsic", "leave-one-out", "cross"]
 
 data_argument = click.argument("data", nargs=-1, type=PATH)
 seed_option = click.option("--seed", type=click.IntRange(0, 500), default=0)
-epochs_option = click.option("--epochs", type=click.IntRange(1), default=8, help="For each 1D CNN.")
+epochs_option = click.option("--epochs", type=click.IntRange(1), default=12, help="For each 1D CNN.")
 
 
 @click.command()

@@ -1,7 +1,5 @@
 """Labelled presentations, wherever they come from: a site's folders or list, 3DMAD, HKBU-MARs, or the simulator."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,11 +14,11 @@ from facegate.labels import BONA_FIDE, LABEL_FILE, Label, read_label
 from facegate.sensors.sources import recorded_frames
 from facegate.simulator.people import Population, portraits
 from facegate.simulator.scene import Scene
+from facegate_export.tables import read_rows
 from facegate_models.errors import InputError, invalid
 from facegate_models.frame import Frame, Intrinsics
 
 VIDEO_ENDINGS = {".avi", ".mp4", ".mov", ".mpg", ".mpeg", ".mkv", ".webm", ".wmv", ".m4v"}
-MAX_LIST_BYTES = 64 << 20  # some half a million rows
 HELD_OUT_EVERY = 4  # photographs; these never reach training
 UNSEEN_SEED = 1_000_000  # simulated people from here on never do either
 
@@ -140,42 +138,19 @@ def _in_folder(folder: Path) -> Iterator[Recorded]:
 
 def _listed(path: Path) -> Iterator[Recorded]:
     """Columns `path`, `kind`, `person` and optionally `group`, in any order, under any title rows."""
-    if path.stat().st_size > MAX_LIST_BYTES:
-        raise InputError(f"{path}: over the limit of {MAX_LIST_BYTES >> 20} MB for a list")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8 text; save the list as CSV UTF-8") from error
-    for line, row in _rows(path, text):
-        kind = re.sub(r"[\s-]+", "_", row.get("kind", "").lower())
+    for line, row in read_rows(path, ["path", "kind", "person"]):
+        kind = re.sub(r"[\s-]+", "_", row["kind"].lower())
         if kind in ("bonafide", "real", "live", "genuine"):
             raise InputError(f"{path}, line {line}: kind '{kind}' would count as an attack species; write {BONA_FIDE}")
         try:
-            label = Label(kind=kind, person=row.get("person", ""), group=row.get("group") or None)
+            label = Label(kind=kind, person=row["person"], group=row.get("group") or None)
         except ValidationError as error:
             raise invalid(f"{path}, line {line}", error) from error
-        recording = path.parent / row.get("path", "").replace("\\", "/")
-        if not row.get("path") or not recording.exists():
+        recording = path.parent / row["path"].replace("\\", "/")
+        if not row["path"] or not recording.exists():
             raise InputError(f"{path}, line {line}: no such recording: {recording}")
         simulated = (recording / LABEL_FILE).is_file() and read_label(recording).simulated
         yield Recorded(recording, label.model_copy(update={"simulated": simulated}))
-
-
-def _rows(path: Path, text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    for delimiter in ",;\t":
-        reader, header = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), None
-        try:
-            for fields in reader:
-                cells = [field.strip() for field in fields]
-                if header is None and {"path", "kind", "person"} <= {cell.lower() for cell in cells}:
-                    header = [cell.lower() for cell in cells]
-                elif header and any(cells):
-                    yield reader.line_num, dict(zip(header, cells, strict=False))
-        except csv.Error as error:
-            raise InputError(f"{path}, line {reader.line_num}: {error}") from error
-        if header:
-            return
-    raise InputError(f"{path}: no header row with the columns path, kind and person")
 
 
 def _3dmad_frames(path: Path) -> Iterator[Frame]:

@@ -7,9 +7,13 @@ from pathlib import Path
 
 from facegate_models.errors import InputError
 
+MAX_BYTES = 256 << 20  # some millions of rows
+
 
 def read_rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and cells, from under the first row that names those columns."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: over the limit of {MAX_BYTES >> 20} MB for a list")
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:

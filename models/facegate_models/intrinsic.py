@@ -32,13 +32,13 @@ def steerable_bands(height: int, width: int) -> tuple[Array, Array]:
     return bands.reshape(count, -1).astype(np.float32), counted.reshape(count, -1).astype(np.float32)
 
 
-def modulations(color: Array) -> Array:
+def modulations(color: Array, shrink: int = SHRINK) -> Array:
     """Luminance (LM), local amplitude (AM), texture (TM) and hue (HM), at the reduced resolution."""
-    size = (color.shape[1] // SHRINK, color.shape[0] // SHRINK)
+    size = (color.shape[1] // shrink, color.shape[0] // shrink)
     grey = cv2.cvtColor(color, cv2.COLOR_RGB2GRAY)
     fine = cv2.convertScaleAbs(cv2.Laplacian(grey, cv2.CV_16S))
     # Taking every third pixel of a 3x3 mean is an area average, and far quicker than OpenCV's own.
-    both = cv2.blur(cv2.cvtColor(color, cv2.COLOR_RGB2RGBA), (SHRINK, SHRINK))
+    both = cv2.blur(cv2.cvtColor(color, cv2.COLOR_RGB2RGBA), (shrink, shrink))
     red, green, blue, _ = cv2.split(cv2.resize(both, size, interpolation=cv2.INTER_NEAREST_EXACT).astype(np.float32))
     amplitude = cv2.resize(cv2.blur(fine, (5, 5)), size, interpolation=cv2.INTER_NEAREST_EXACT).astype(np.float32)
     luminance = (red + green + blue) / 3 + 1

@@ -70,7 +70,7 @@ def paint(surface: Surface, tone: Array, rng: np.random.Generator) -> Array:
     brows = sum(patch(marks[side] + (0, 2, 0), 1.3, rng.uniform(3, 6)) for side in (slice(17, 22), slice(22, 27)))
     albedo = mix(albedo, hair * 0.7, brows * (rng.uniform(0.6, 1) + 0.2 * strands))
     if rng.random() < 0.3:
-        jaw = np.clip((Y - marks[33, 1] - 2 + np.abs(X) ** 2 / 160) / 12, 0, 1) * (Y < marks[8, 1] + 10)
+        jaw = np.clip((Y - marks[33, 1] - 2 + np.abs(X) ** 2 / 160) / 12, 0, 1) * (marks[8, 1] + 10 > Y)
         stubble = rng.uniform(0.15, 0.8) * (1 + 0.35 * noise(rng, 1.2))
         albedo = mix(albedo, hair, jaw * (1 - patch(marks[48:60], 1.5)) * stubble)
     if rng.random() < 0.2:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from facegate.kinds import KINDS
 from facegate.simulator import skin
 from facegate.simulator.head import JAW, grid_mm
-from facegate.kinds import KINDS
 from facegate.simulator.materials import MASK_MATERIALS, PAPER, SKIN, Material
 from facegate.simulator.people import Person
 from facegate_models.arrays import Array
