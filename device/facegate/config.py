@@ -64,7 +64,7 @@ class Section(BaseModel):
 
 
 class BrokerConfig(Section):
-    url: str = "mqtt://localhost:1883"
+    url: str = "mqtt://127.0.0.1:1883"
     protocol: Literal["5", "3.1.1"] = "5"
     ca_file: Credential | None = None
     cert_file: Credential | None = None

@@ -103,6 +103,7 @@ def test_a_pass_is_withdrawn_when_it_may_no_longer_be_about_who_stands_there(ser
         (SensorFault("no camera"), "sensor_fault"),
         (SensorFault("another camera's", wrong_profile=True), "calibration_fault"),
         (scene(error=FloatingPointError()), "internal_fault"),
+        (scene(1, verdict("undetermined", ["internal_fault"])), "internal_fault"),
     ],
 )
 def test_a_fault_ends_the_presentation_and_is_raised_and_cleared_once(serve, camera, observer, fault, kind):

@@ -55,7 +55,7 @@ def run(*command: object, timeout_s: float = STEP_TIMEOUT_S) -> str:
         raise Failure(str(error)) from error
     if done.returncode:
         said = (done.stderr or done.stdout).strip().splitlines()[-3:]
-        raise Failure(" ".join(said) or f"{words[0]} ended with status {done.returncode}")
+        raise Failure(" ".join(said).removeprefix("Error: ") or f"{words[0]} ended with status {done.returncode}")
     return done.stdout
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import math
 import threading
 import time
 from dataclasses import dataclass, replace
@@ -216,8 +217,12 @@ class Service:
         self._feed.rest(step.track is None and self._transaction is None)
 
     def _fail(self, kind: AlertKind, cause: str) -> None:
-        self._sound_since = float("inf")
+        self._announcer.withdraw(Reason(kind))  # before anything waits for the disk
+        self._raise_fault(kind, cause)
         self._interrupt(Reason(kind))
+
+    def _raise_fault(self, kind: AlertKind, cause: str) -> None:
+        self._sound_since = math.inf
         self._recorder.raise_fault(kind, cause)
 
     def _finish(self) -> None:
@@ -234,7 +239,9 @@ class Service:
         if verdict is None:
             return
         result = self._recorder.record(verdict, self._transaction.id if self._transaction else None, self._tries)
-        wanted = self._config.gate.publish_portrait and verdict.capture.frames > 0
-        self._announcer.result(result, self.gate.portrait() if wanted else None)
         self._transaction, self._tries = None, 0
         self.decisions += 1
+        wanted = self._config.gate.publish_portrait and verdict.capture.frames > 0
+        self._announcer.result(result, self.gate.portrait() if wanted else None)
+        if Reason.INTERNAL_FAULT in verdict.reasons and AlertKind.INTERNAL_FAULT not in self._recorder.faults:
+            self._raise_fault(AlertKind.INTERNAL_FAULT, "a presentation could not be scored; see the log")

@@ -1,0 +1,74 @@
+#!/bin/bash
+# Runs inside the container of test_systemd.py, and does what docs/deployment.md tells a technician to do.
+exec 2>&1
+set -eEu
+trap 'echo "FAILED at line $LINENO"; journalctl -u facegate -o cat -n 60' ERR
+
+show() { systemctl show facegate --property="$1" --value; }
+running() { [ "$(show ActiveState)" = active ]; }
+replaced() { running && [ "$(show MainPID)" != "$1" ]; }
+says() { show StatusText | grep -q "$1"; }
+release() { readlink /opt/facegate/current; }
+health() { mosquitto_sub -h 127.0.0.1 -t facegate/gate-07/health -C 1 -W 20 | grep -q "$1"; }
+within() { for _ in $(seq "$1"); do "${@:2}" && return; sleep 1; done; false; }
+unpack() { tar -xf "/media/stick/$1.tar" -C /tmp; }
+refused() { if "$@"; then false; fi; }
+
+echo "== A first install is ready with no camera and no broker"
+[ "$(cat /proc/1/comm)" = systemd ]
+[ "$(ls /sys/class/net)" = lo ]
+unpack good; /tmp/good/install
+within 30 says "Connection refused"
+within 30 says "no RealSense"
+show StatusText
+[ "$(show NRestarts)" = 0 ]
+[ "$(systemctl is-enabled facegate)" = enabled ]
+[ "$(stat -c %U "/proc/$(show MainPID)")" = facegate ]
+
+echo "== It decides inside its sandbox, and queues while the broker is away"
+(umask 077; echo sesame > /etc/facegate/credentials/password)
+sed -i -e 's/^#device_id/device_id/; s/^#source.*/source = "simulated"/; s/^#username/username/' \
+    -e 's/^#password_file/password_file/' /etc/facegate/facegate.toml
+cp /etc/facegate/facegate.toml /tmp/config
+systemctl restart facegate
+decided() { facegate history | grep -q '"sequence":1,'; }
+within 90 decided
+facegate history | sed -n 1p > /tmp/first
+facegate outbox
+
+echo "== A kill and a hang are both restarted"
+pid=$(show MainPID); kill -KILL "$pid"; within 60 replaced "$pid"
+pid=$(show MainPID); kill -STOP "$pid"; within 90 replaced "$pid"
+journalctl -u facegate -o cat | grep "Watchdog timeout"
+[ "$(show NRestarts)" = 2 ]
+
+echo "== A broken upgrade changes nothing, or is rolled back"
+sed -i 's/^source = "simulated"/source = "realsense"/' /etc/facegate/facegate.toml /tmp/config
+good=$(release) pid=$(show MainPID)
+unpack fails-self-test; refused /tmp/fails-self-test/install
+[ "$(release) $(show MainPID)" = "$good $pid" ]
+unpack fails-to-start; refused /tmp/fails-to-start/install
+[ "$(release)" = "$good" ]
+running
+
+echo "== An upgrade keeps the config and the outbox, and can be rolled back"
+unpack newer; /tmp/newer/install
+[ "$(release)" != "$good" ]
+cmp /tmp/config /etc/facegate/facegate.toml
+/opt/facegate/current/install --rollback software
+[ "$(release)" = "$good" ]
+systemctl start mosquitto
+drained() { facegate outbox | grep -q " 0 queued"; }
+within 60 drained
+facegate history | sed -n 1p | cmp - /tmp/first
+
+echo "== A model bundle is installed and rolled back"
+unpack site; /tmp/site/install
+within 20 health '"trained_on":"site"'
+/opt/facegate/current/install --rollback bundle
+within 20 health '"trained_on":"simul'
+
+echo "== A stop is clean"
+systemctl stop facegate
+[ "$(show Result) $(mosquitto_sub -h 127.0.0.1 -t facegate/gate-07/status -C 1 -W 20)" = "success stopped" ]
+echo "ALL PASSED"
