@@ -37,7 +37,7 @@ def write_picture(explanation: Explanation, path: Path) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(12, 6), dpi=90, layout="constrained")
-    planes = [plane for plane in explanation.maps for _ in range(12 // len(explanation.maps))]
+    planes = [str(plane) for plane in explanation.maps for _ in range(12 // len(explanation.maps))]
     top = [name for name in ("Face", "Reflectance", "Fused 3D face", "Scores") for _ in range(3)]
     axes = figure.subplot_mosaic([top, planes], height_ratios=[3, 2])  # type: ignore[list-item]
     pictures = {"Face": explanation.portrait, "Reflectance": explanation.reflectance, "Fused 3D face": explanation.z_mm}

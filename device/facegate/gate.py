@@ -11,13 +11,12 @@ from facegate.reference import Reference
 from facegate_models.arrays import Array
 from facegate_models.bundle import Bundle
 from facegate_models.face.quality import flaws, has_depth
-from facegate_models.face.tracker import MESH_EVERY_S, Face, Tracker
+from facegate_models.face.tracker import Face, Tracker
 from facegate_models.frame import Frame
 
 __all__ = ["Gate", "Policy", "Step"]
 
 PROMPT_AFTER_S = 1.5  # whoever talks needs no prompt; whoever does not can still react by the 75th frame
-RESTING_MESH_EVERY_S = 0.25  # once the mouth no longer has to be watched
 TOO_NEAR_M = 0.4  # most depth cameras are blind inside this
 ADVICE = {
     Reason.SECOND_FACE: Guidance.ONE_AT_A_TIME,
@@ -64,8 +63,8 @@ class Gate:
         self._watched = None
 
     def step(self, frame: Frame) -> Step:
-        watching = self._open is not None and not (self._open.evidence and self._open.evidence.deformation.alive)
-        self._tracker.mesh_every_s = MESH_EVERY_S if watching else RESTING_MESH_EVERY_S
+        evidence = self._open.evidence if self._open else None
+        self._tracker.watch_mouth = evidence is not None and not evidence.deformation.alive
         face = self._tracker.update(frame)
         issues = self._issues(frame, face)
 

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -109,19 +110,32 @@ def _paired_pictures(folder: Path) -> list[tuple[Path, Path]]:
     return list(zip(colors, depths, strict=True))
 
 
+@contextmanager
+def _decoder_muted() -> Iterator[None]:
+    """libpng writes its complaints straight to standard error, without the file's name."""
+    standard_error, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(standard_error, 2)
+        os.close(standard_error)
+        os.close(nowhere)
+
+
 def read_picture(path: Path, flags: int = cv2.IMREAD_COLOR_RGB) -> Array:
-    """Decodes a PNG or JPEG, after its header has shown it to be whole and within the size limit."""
+    """Decodes a PNG or JPEG, once its header has shown it to be within the size limit."""
     try:
         with Image.open(path, formats=["PNG", "JPEG"]) as header:
             width, height = header.size
             if max(width, height) > MAX_SIDE_PX:
                 raise InputError(f"{path}: {width}x{height} is over the limit of {MAX_SIDE_PX} pixels a side")
-            header.verify()  # PNG checksums; libpng would print its own complaint beside ours
     except Image.DecompressionBombError as error:
         raise InputError(f"{path}: over the limit of {MAX_SIDE_PX} pixels a side") from error
     except (OSError, SyntaxError) as error:
         raise InputError(f"{path}: truncated, or not a PNG or JPEG picture") from error
-    picture = cv2.imdecode(np.fromfile(path, np.uint8), flags)
+    with _decoder_muted():
+        picture = cv2.imdecode(np.fromfile(path, np.uint8), flags)
     if picture is None:
         raise InputError(f"{path}: truncated or damaged")
     return picture

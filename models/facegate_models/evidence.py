@@ -18,7 +18,8 @@ from facegate_models.face.views import CROP, PORTRAIT
 from facegate_models.frame import Frame
 from facegate_models.morph.fusion import FaceFusion
 
-MIN_RELIEF_FRAMES = 4  # fewer leave too much of the sensor's noise to raise an alarm on
+RELIEF_EVERY = 6  # frames at the most, also while the mesh rests
+MIN_RELIEF_FRAMES = 3  # fewer leave too much of the sensor's noise to raise an alarm on
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Evidence:
         self.pulse.add(frame.time_s, face)
         self.depth_frames += has_depth(face)
         if not face.fresh:
+            if has_depth(face) and self._relief.frames * RELIEF_EVERY < self.depth_frames:
+                self._relief.add(frame, face)
             return
         if has_depth(face):
             self.deformation.add(frame, face, solid=self._relief.add(frame, face))

@@ -33,9 +33,8 @@ def apply(affine: Array, points: Array) -> Array:
 
 
 def compose(second: Array, first: Array) -> Array:
-    product: Array = second[:, :2] @ first
-    product[:, 2] += second[:, 2]
-    return product
+    (a, b, c), (d, e, f) = first.tolist()  # on six numbers, plain floats are quicker than numpy
+    return np.array([[x * a + y * d, x * b + y * e, x * c + y * f + shift] for x, y, shift in second.tolist()])
 
 
 def invert(affine: Array) -> Array:

@@ -17,38 +17,49 @@ DC_CANDIDATES = np.array([0.6, 0.75, 0.9, 1.0, 1.15, 1.4, 2.0, 4.0], np.float32)
 DARKEST_SHADING = 0.2  # of the mean; dividing by less would only raise noise
 
 
-@cache
-def steerable_bands(height: int, width: int) -> tuple[Array, Array]:
-    """(bands, frequencies) over a real FFT: filters that sum to one, and the same counting mirrored frequencies twice."""
-    fy, fx = np.fft.fftfreq(height)[:, None], np.fft.rfftfreq(width)[None]
-    octave = np.clip(-np.log2(np.maximum(np.hypot(fx, fy), 1e-9) * 2), 0, OCTAVES - 1)
-    rings = np.cos(np.pi / 2 * np.minimum(np.abs(octave - np.arange(OCTAVES)[:, None, None]), 1)) ** 2
-    angles = np.arange(ORIENTATIONS)[:, None, None] * np.pi / ORIENTATIONS
+# Luminance, and the numerator of a hue that runs from blue-green to red.
+OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3, 1], [2, -1, -1, 0]], np.float32)
+
+
+def steerable_bands(fy: Array, fx: Array) -> Array:
+    """(bands, frequencies): rings an octave wide times wedges of orientation, which sum to one but at zero."""
+    fy, fx = (frequencies.ravel() for frequencies in np.broadcast_arrays(fy, fx))
+    radius = np.hypot(fx, fy)
+    octave = np.clip(-np.log2(np.maximum(radius, 1e-9) * 2), 0, OCTAVES - 1)
+    rings = np.cos(np.pi / 2 * np.minimum(np.abs(octave - np.arange(OCTAVES)[:, None]), 1)) ** 2
+    angles = np.arange(ORIENTATIONS)[:, None] * np.pi / ORIENTATIONS
     wedges = np.cos(np.arctan2(fy, fx) - angles) ** (2 * ORIENTATIONS - 2)
-    bands = rings[:, None] * wedges / wedges.sum(axis=0)
-    bands[..., 0, 0] = 0
-    counted = bands * np.where((fx > 0) & (fx < 0.5), 2, 1)
-    count = OCTAVES * ORIENTATIONS
-    return bands.reshape(count, -1).astype(np.float32), counted.reshape(count, -1).astype(np.float32)
+    bands: Array = rings[:, None] * wedges / wedges.sum(axis=0) * (radius > 0) * (np.maximum(abs(fx), abs(fy)) < 0.5)
+    return bands.reshape(OCTAVES * ORIENTATIONS, -1)
+
+
+@cache
+def _packed_bands(height: int, width: int) -> Array:
+    """The bands over OpenCV's packed real transform, which lays each frequency's two parts side by side."""
+    rows, columns = np.indices((height, width))
+    fy = np.where(columns == 0, (rows + 1) // 2 / height, np.fft.fftfreq(height)[:, None])
+    return steerable_bands(fy, (columns + 1) // 2 / width).astype(np.float32)
 
 
 def modulations(color: Array, shrink: int = SHRINK) -> Array:
     """Luminance (LM), local amplitude (AM), texture (TM) and hue (HM), at the reduced resolution."""
-    size = (color.shape[1] // shrink, color.shape[0] // shrink)
-    grey = cv2.cvtColor(color, cv2.COLOR_RGB2GRAY)
-    fine = cv2.convertScaleAbs(cv2.Laplacian(grey, cv2.CV_16S))
-    # Taking every third pixel of a 3x3 mean is an area average, and far quicker than OpenCV's own.
-    both = cv2.blur(cv2.cvtColor(color, cv2.COLOR_RGB2RGBA), (shrink, shrink))
-    red, green, blue, _ = cv2.split(cv2.resize(both, size, interpolation=cv2.INTER_NEAREST_EXACT).astype(np.float32))
-    amplitude = cv2.resize(cv2.blur(fine, (5, 5)), size, interpolation=cv2.INTER_NEAREST_EXACT).astype(np.float32)
-    luminance = (red + green + blue) / 3 + 1
-    return np.stack([luminance, amplitude, amplitude / luminance, (2 * red - green - blue) / luminance])
+    height, width = color.shape[0] // shrink, color.shape[1] // shrink
+
+    def reduced(image: Array, window: int) -> Array:
+        mean = cv2.resize(cv2.blur(image, (window, window)), (width, height), interpolation=cv2.INTER_NEAREST_EXACT)
+        return mean.astype(np.float32)
+
+    signals = np.empty((4, height, width), np.float32)
+    signals[0], signals[3] = cv2.split(cv2.transform(reduced(color, shrink), OPPONENTS))
+    signals[1] = reduced(cv2.convertScaleAbs(cv2.Laplacian(cv2.cvtColor(color, cv2.COLOR_RGB2GRAY), cv2.CV_16S)), 5)
+    np.divide(signals[1::2], signals[0], out=signals[2:])
+    return signals
 
 
 def shading_weights(spectra: Array, bands: Array) -> Array:
     """How much of each luminance band is shading. By Parseval, the correlations need no inverse transform."""
     spectra = spectra.reshape(4, -1)
-    sums = np.concatenate([(spectra * spectra.conj()).real, (spectra[1:] * spectra[0].conj()).real]) @ bands.T
+    sums = np.concatenate([spectra * spectra, spectra[1:] * spectra[0]]) @ bands.T
     amplitude, texture, hue = sums[4:] / np.sqrt(sums[0] * sums[1:4] + 1e-9)
     weights: Array = np.maximum(amplitude, 0) * (1 - np.maximum(texture * texture, hue * hue))
     return weights
@@ -59,16 +70,17 @@ def best_dc(luminance: Array, shading: Array) -> float:
     mean = cv2.mean(luminance)[0]
     trials = np.maximum(shading[::2, ::2].ravel() + mean * DC_CANDIDATES, DARKEST_SHADING * mean)
     reflectance = luminance[::2, ::2].ravel() / trials
-    spread = np.einsum("ij,ij->i", reflectance, reflectance) / reflectance.sum(axis=1) ** 2
+    spread = np.vecdot(reflectance, reflectance) / reflectance.sum(axis=1) ** 2
     return mean * float(DC_CANDIDATES[spread.argmin(), 0])
 
 
 def estimate_shading(color: Array) -> Array:
     """Equation 1: the grey shading of an RGB uint8 picture, at the reduced resolution, about 1 on average."""
     signals = modulations(color)
-    shape = signals.shape[1:]
-    bands, counted = steerable_bands(*shape)
-    spectra = np.fft.rfft2(signals)
-    shading = np.fft.irfft2(spectra[0] * (shading_weights(spectra, counted) @ bands).reshape(shape[0], -1), shape)
+    bands, spectra = _packed_bands(*signals.shape[1:]), np.empty_like(signals)
+    for signal, spectrum in zip(signals, spectra, strict=True):
+        cv2.dft(signal, spectrum)
+    kept = spectra[0] * (shading_weights(spectra, bands) @ bands).reshape(spectra.shape[1:])
+    shading = cv2.idft(kept, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)
     relative: Array = np.maximum(shading / best_dc(signals[0], shading) + 1, DARKEST_SHADING)
     return relative

@@ -17,7 +17,9 @@ def plain_shading(color, shrink):
     signals = modulations(color, shrink).astype(np.float64)
     shape = signals.shape[1:]
     spectra, shading = np.fft.rfft2(signals), np.zeros(shape)
-    for band in steerable_bands(*shape)[0].reshape(-1, *spectra.shape[1:]):
+    for band in steerable_bands(np.fft.fftfreq(shape[0])[:, None], np.fft.rfftfreq(shape[1])).reshape(
+        -1, *spectra.shape[1:]
+    ):
         luminance, *others = np.fft.irfft2(spectra * np.sqrt(band), shape).reshape(4, -1)
         amplitude, texture, hue = (
             luminance @ other / np.sqrt((luminance @ luminance) * (other @ other) + 1e-12) for other in others

@@ -49,7 +49,7 @@ def test_a_broken_last_frame_gives_no_verdict_but_the_next_recording_is_scored(t
     (broken / "color/00119.png").write_bytes((broken / "color/00119.png").read_bytes()[:5000])
     result = facegate("score", broken, person_folder)
     assert result.returncode == 2
-    assert result.stderr.splitlines() == [f"Error: {broken}/color/00119.png: truncated, or not a PNG or JPEG picture"]
+    assert result.stderr.splitlines() == [f"Error: {broken}/color/00119.png: truncated or damaged"]
     assert [line.split(": ")[0] for line in result.stdout.splitlines()] == [str(person_folder)]
 
 

@@ -53,7 +53,8 @@ def test_frequency_domain_shortcut_equals_the_plain_method(seed):
 
 
 def test_bands_add_up_to_everything_but_the_mean():
-    np.testing.assert_allclose(steerable_bands(50, 50)[0].sum(axis=0), [0] + [1] * (50 * 26 - 1), atol=1e-5)
+    frequencies = np.fft.fftfreq(49)
+    np.testing.assert_allclose(steerable_bands(frequencies[:, None], frequencies).sum(axis=0), np.arange(49 * 49) > 0)
 
 
 @pytest.mark.parametrize("level", [0, 128, 255])

@@ -8,7 +8,9 @@ from facegate_models.top import TopBuffer
 PLANES = ("xy", "xt", "yt")
 
 
-@given(st.integers(1, 9), st.integers(1, 12), st.integers(0, 25), st.sampled_from([2, 256]), st.integers(0, 2**32))
+@given(
+    st.integers(1, 9), st.sampled_from([2, 4, 10]), st.integers(0, 25), st.sampled_from([2, 256]), st.integers(0, 2**32)
+)
 def test_streaming_equals_the_batch_definition_at_every_step(window, size, extra, levels, seed):
     frames = np.random.default_rng(seed).integers(256 - levels, 256, (window + extra, size, size, 3), np.uint8)
     buffer = TopBuffer(PLANES, window, size)

@@ -28,7 +28,7 @@ def _hump(phase: float) -> float:
 
 
 class Behaviour:
-    """A cooperating traveller: faces the camera, sways, blinks, may talk, and opens their mouth when it is asked for."""
+    """A cooperating traveller: faces the camera, sways, blinks, may talk, and opens their mouth when asked."""
 
     def __init__(self, rng: np.random.Generator, distance_m: float) -> None:
         restless = rng.uniform(0.3, 1.3)

@@ -23,7 +23,7 @@ class Material:
 
     def finish(self, rng: np.random.Generator) -> Array:
         """Gloss, shininess and scatter."""
-        return rng.uniform(*np.transpose([self.gloss, self.shininess, self.scatter])).astype(np.float32)
+        return np.array([rng.uniform(*span) for span in (self.gloss, self.shininess, self.scatter)], np.float32)
 
     def copy_of(self, albedo: Array, rng: np.random.Generator) -> Array:
         """The face's albedo as this material reproduces it. Eyes, brows and lips are painted on and stay."""

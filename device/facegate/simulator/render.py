@@ -96,7 +96,8 @@ class Renderer:
             (diffuse + scatter * through + (pulse * blood) * diffuse * self._alive) * (brightness * color)
             for scatter, blood, color in zip(SCATTER_RGB, PULSE_RGB, light.color, strict=True)
         ]
-        return cv2.merge([*channels, highlight * (brightness * float(light.color[1]) * 255**2)])
+        shade: Array = cv2.merge([*channels, highlight * (brightness * float(light.color[1]) * 255**2)])
+        return shade
 
     def draw(
         self, pose: tuple[Array, Array], expression: Array, blink: int, pulse: float, brightness: float

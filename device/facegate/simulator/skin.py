@@ -15,7 +15,7 @@ TONES = np.array([[236, 196, 176], [224, 176, 148], [200, 150, 118], [168, 118, 
 """Typical sRGB of the six Fitzpatrick groups."""
 
 
-def linear(color: Array) -> Array:
+def linear(color: Array | float) -> Array:
     light: Array = (np.asarray(color, np.float32) / 255) ** GAMMA
     return light
 

@@ -48,8 +48,8 @@ def another_camera(crops: list[Array], rng: np.random.Generator) -> list[Array]:
     saturation = np.exp(rng.normal(0, 0.25))
     mixing = gains[:, None] * (saturation * np.eye(3) + (1 - saturation) * np.array([0.3, 0.59, 0.11]))
     curve = (255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.2))).astype(np.uint8)
-    side = int(rng.choice([CROP.size_px, rng.integers(40, 130)], p=[0.25, 0.75]))
-    quality, mirrored = int(rng.choice([0, rng.integers(45, 96)], p=[0.35, 0.65])), rng.random() < 0.5
+    side = int(rng.choice([CROP.size_px, int(rng.integers(40, 130))], p=[0.25, 0.75]))
+    quality, mirrored = int(rng.choice([0, int(rng.integers(45, 96))], p=[0.35, 0.65])), rng.random() < 0.5
 
     def shoot(crop: Array) -> Array:
         small = cv2.resize(cv2.blur(crop, (2, 2)) if side < 75 else crop, (side, side))

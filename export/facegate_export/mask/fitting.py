@@ -53,7 +53,7 @@ def fit_cnn(maps: Array, attack: Array, *, epochs: int, seed: int, checkpoints: 
         probe = np.arange(len(maps))[:: max(1, len(maps) // 32)]
         head.weight.fill_(1)
         cnn.get_parameter("layers.17.weight").div_(2 * logits_of(probe).std() + 1e-6)
-        head.bias -= logits_of(probe).mean()
+        head.bias.sub_(logits_of(probe).mean())
     batches = -(-len(maps) // BATCH)
     # The paper uses SGD, and does not say for how long. AdamW gets there in the few epochs that a CPU can afford.
     groups = [{"params": cnn.layers.parameters()}, {"params": head.parameters(), "weight_decay": 0}]

@@ -81,7 +81,7 @@ def train_mask(
     eer, balanced = equal_error(margins, attack)
     threshold = max(balanced, float(np.quantile(margins[~attack], 1 - FALSE_ALARMS)))
     simulated = {label.simulated for label in windows.labels}
-    trained_on = {(True,): "simulation", (False,): "site data"}.get(tuple(simulated), "simulation and site data")
+    trained_on = " and ".join(sorted("simulation" if flag else "site data" for flag in simulated))
     say(f"development set ({trained_on}, {len(set(development.person))} people, {len(attack)} windows): EER {eer:.1%}")
     if live:
         real = next(extract(live, [spec], run / "cache", LIVE_COPIES))

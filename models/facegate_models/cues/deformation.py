@@ -8,7 +8,7 @@ from facegate_models.frame import Frame
 from facegate_models.scores import shortfall
 
 MIN_SUPPLE_MM2 = 120.0  # docs/accuracy.md gives the margins on either side
-KEPT_FRAMES = 80  # ten seconds of mesh frames
+KEPT_FRAMES = 80  # ten seconds of mesh frames, at their most frequent
 MAX_TURN_DEG = 8.0
 TURN_COST_MM = 0.7  # a degree of turn between two frames costs as much as this much gape gains
 ENOUGH_GAPE_MM = 14.0  # the flow loses a chin that moves much further

@@ -99,7 +99,7 @@ class Relief:
         assert frame.depth_m is not None and face.distance_m is not None
         _, corners, weights = _probes()
         probes = (weights[:, None] @ face.landmarks[corners])[:, 0]
-        depth_m = cv2.remap(frame.depth_m, probes[None, :, :2].astype(np.float32), None, cv2.INTER_NEAREST)[0]  # type: ignore[call-overload]
+        depth_m = cv2.remap(frame.depth_m, probes[None, :, :2].astype(np.float32), None, cv2.INTER_NEAREST)[0]
         depth_mm = (depth_m - face.distance_m) * 1000
         known = np.abs(depth_mm) < MAX_RELIEF_MM
         if np.count_nonzero(known) < len(known) / 2:

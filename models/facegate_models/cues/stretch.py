@@ -171,7 +171,7 @@ class StretchMeter:
 
         def error(motion: Array) -> Array:
             """Left unexplained by a motion, apart from changes of light that are wider than a window."""
-            difference = closed.smooth - cv2.remap(later, PIXELS + motion, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+            difference = closed.smooth - cv2.remap(later, PIXELS + motion, None, cv2.INTER_LINEAR)
             squared: Array = (difference - zones.mean(difference)) ** 2
             return squared
 

@@ -41,3 +41,15 @@ def eye_centres(landmarks: Array) -> Array:
 def eye_distance(landmarks: Array) -> float:
     left, right = eye_centres(landmarks)
     return float(np.linalg.norm(right - left))
+
+
+@cache
+def _axes_fit() -> Array:
+    return np.linalg.pinv(mean_shape_mm() - mean_shape_mm().mean(axis=0))[:2]
+
+
+def pose_deg(landmarks: Array) -> Array:
+    """Yaw and pitch of the normal to the face's own x and y axes, which are fitted to all landmarks."""
+    (xx, xy, xz), (yx, yy, yz) = (_axes_fit() @ landmarks).tolist()
+    pose: Array = np.degrees(np.arctan2([xz * yy - xy * yz, xx * yz - xz * yx], xx * yy - xy * yx))
+    return pose

@@ -31,7 +31,7 @@ class Likeness:
     def compare(self, time_s: float, grey: Array, landmarks: Array, to_image: Array, pose_deg: Array) -> float:
         """The lowest correlation with the recent views of like pose, 1 if there are none. Remembers this view."""
         camera = self._fit @ THUMBNAIL.place(landmarks[STEADY, :2], to_image)
-        front = cv2.remap(grey, self._model @ camera.astype(np.float32), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        front = cv2.remap(grey, self._model @ camera.astype(np.float32), None, cv2.INTER_LINEAR)
         level = np.log(front.astype(np.float32) + 8)
         detail = (cv2.GaussianBlur(level, (0, 0), 0.7) - cv2.GaussianBlur(level, (0, 0), 3))[self._unblinking]
         detail -= detail.mean()

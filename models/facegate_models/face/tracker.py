@@ -1,7 +1,9 @@
 """Follows one face. The detector runs rarely, the mesh a few times a second, and a cheap alignment in between."""
 
 import itertools
-from dataclasses import dataclass, replace
+import math
+from bisect import bisect
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -13,18 +15,23 @@ from facegate_models.face.likeness import OTHER_FACE, Likeness
 from facegate_models.face.networks import Square, face_networks
 from facegate_models.face.views import THUMBNAIL
 from facegate_models.frame import Frame
-from facegate_models.geometry import apply, compose, invert, similarity_2d, similarity_3d
+from facegate_models.geometry import apply, compose, invert, sample, similarity_2d
 
-MESH_EVERY_S = 0.125  # about twice a syllable
+MESH_EVERY_S = 0.38
+MOVING_MESH_EVERY_S = 0.125  # about twice a syllable
+MOUTH_MOVED = 0.975  # correlation of the mouth with the last mesh frame's
 MAX_GAP_S = 0.5  # a face can be exchanged unseen in a longer gap between frames
 SEARCH_EVERY_S = 0.15
 FINE_SEARCH_EVERY_S = 1.0
 MIN_ALIGNMENT = 0.85  # correlation with the last mesh frame, under which the mesh runs at once
-CROWD_EVERY_S = 0.8
-CROWD_MEMORY_S = 1.0
+CROWD_EVERY_S = 1.3
+CROWD_MEMORY_S = 1.5
 AT_THE_GATE = 0.65  # of the traveller's face width; anyone smaller stands in the queue behind
 DEPTH_SPREAD_M = 0.15  # a depth this far from the face's median belongs to something else
 UPPER_FACE = np.s_[16:56, 22:74]  # of the thumbnail: brows to nose
+UPPER_FACE_SIZE = (52, 40)
+UPPER_FACE_TO_MM = compose(THUMBNAIL.to_mm, np.array([[1.0, 0, 22], [0, 1, 16]]))
+MOUTH = np.s_[58:84, 32:64]
 
 
 @dataclass(frozen=True)
@@ -56,8 +63,10 @@ class Aligner:
     """Finds the small turn, scale and shift of the upper face against one template (Baker and Matthews, 2004)."""
 
     def __init__(self, grey: Array) -> None:
-        smooth = self._smooth(grey)
-        self._template = smooth.ravel()
+        smooth = self._smooth(grey[UPPER_FACE])
+        self._template, self._mouth = smooth.ravel(), grey[MOUTH].astype(np.float32)
+        self._mouth -= cv2.mean(self._mouth)[0]
+        self._mouth /= cv2.norm(self._mouth) + 1e-6
         x, y = THUMBNAIL.grid_mm[:, UPPER_FACE[0], UPPER_FACE[1]]
         gain = 1 / (8 * THUMBNAIL.pixel_mm)
         dx, dy = (cv2.Sobel(smooth, cv2.CV_32F, *order, scale=gain) for order in ((1, 0), (0, 1)))
@@ -65,26 +74,32 @@ class Aligner:
         self._solve = np.linalg.solve(slopes @ slopes.T + 1e-9 * np.eye(4), slopes).astype(np.float32)
 
     @staticmethod
-    def _smooth(grey: Array) -> Array:
-        smooth = cv2.GaussianBlur(grey[UPPER_FACE].astype(np.float32), (7, 7), 1.5)
+    def _smooth(patch: Array) -> Array:
+        smooth: Array = cv2.GaussianBlur(patch.astype(np.float32), (7, 7), 1.5)
         smooth -= cv2.mean(smooth)[0]
         smooth /= cv2.norm(smooth) + 1e-6
         return smooth
 
-    def correct(self, grey: Array) -> tuple[Array, float]:
+    def correct(self, patch: Array) -> tuple[Array, float]:
         """The motion to append to the face's map, and how well the picture matched before it."""
-        view = self._smooth(grey).ravel()
+        view = self._smooth(patch).ravel()
         grow, turn, x, y = (self._solve @ (self._template - view)).tolist()
         return np.array([[1 + grow, -turn, x], [turn, 1 + grow, y]]), float(view @ self._template)
+
+    def mouth_moved(self, thumbnail: Array) -> bool:
+        mouth = cv2.cvtColor(thumbnail[MOUTH], cv2.COLOR_RGB2GRAY)
+        spread = cv2.meanStdDev(mouth)[1].item() * mouth.size**0.5
+        return bool(np.vdot(self._mouth, mouth) < MOUTH_MOVED * spread)
 
 
 class Tracker:
     def __init__(self, engine: Engine) -> None:
         cv2.setNumThreads(1)  # on pictures this small, OpenCV's pool costs more CPU than it saves time
-        self.mesh_every_s = MESH_EVERY_S
+        self.watch_mouth = True
+        """Run the mesh more often while the mouth moves."""
         self._networks, self._likeness, self._tracks = face_networks(engine), Likeness(), itertools.count(1)
         shape = marks.mean_shape_mm()
-        self._depth_probes = np.flatnonzero((np.abs(shape[:, 0]) < 50) & (np.abs(shape[:, 1] - 35) < 70))[::4]
+        self._depth_probes = np.flatnonzero((np.abs(shape[:, 0]) < 50) & (np.abs(shape[:, 1] - 35) < 70))[::6]
         self.reset()
 
     def reset(self) -> None:
@@ -136,19 +151,17 @@ class Tracker:
     def _follow(self, frame: Frame, last: Face) -> Face | None:
         assert self._meshed is not None
         meshed, aligner = self._meshed
-        thumbnail = THUMBNAIL.cut(frame.color, last.to_image)
-        motion, match = aligner.correct(cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY))
+        patch = sample(frame.color, compose(last.to_image, UPPER_FACE_TO_MM), UPPER_FACE_SIZE)
+        motion, match = aligner.correct(cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY))
         to_image = compose(last.to_image, motion) if match > MIN_ALIGNMENT else last.to_image
         landmarks = meshed.landmarks.copy()
         landmarks[:, :2] = apply(compose(to_image, invert(meshed.to_image)), landmarks[:, :2])
-        if match > MIN_ALIGNMENT and frame.time_s - self._meshed_s < self.mesh_every_s:
-            # The thumbnail just cut lags by a frame's motion, so the same correction is applied to it.
-            shift = compose(invert(THUMBNAIL.to_mm), compose(motion, THUMBNAIL.to_mm))
-            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            thumbnail = cv2.warpAffine(thumbnail, shift, thumbnail.shape[:2], None, flags, cv2.BORDER_REPLICATE)
-            distance_m, fill = self._depth(frame, landmarks)
-            moved = replace(meshed, fresh=False, landmarks=landmarks, to_image=to_image, thumbnail=thumbnail)
-            return replace(moved, distance_m=distance_m, depth_fill=fill)
+        age_s = frame.time_s - self._meshed_s
+        if match > MIN_ALIGNMENT and age_s < MESH_EVERY_S:
+            thumbnail = THUMBNAIL.cut(frame.color, to_image)
+            if age_s < MOVING_MESH_EVERY_S or not (self.watch_mouth and aligner.mouth_moved(thumbnail)):
+                held = meshed.yaw_deg, meshed.pitch_deg, meshed.eye_px, meshed.likeness
+                return Face(meshed.track, False, landmarks, to_image, thumbnail, *held, *self._depth(frame, landmarks))
 
         square = Square.around(landmarks)
         found = self._networks.mesh(frame.color, square)
@@ -161,15 +174,14 @@ class Tracker:
     def _measure(self, frame: Frame, landmarks: Array, track: int | None) -> Face:
         steady = marks.mean_shape_mm()[marks.STEADY]
         to_image = similarity_2d(steady, landmarks[marks.STEADY])
-        facing = similarity_3d(marks.mean_shape_mm(), landmarks)[1][:, 2]
-        pose_deg = np.degrees(np.arctan2(-facing[:2], facing[2]))
+        pose_deg = marks.pose_deg(landmarks)
         thumbnail = THUMBNAIL.cut(frame.color, to_image)
         grey = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY)
         view = (frame.time_s, grey, landmarks, to_image, pose_deg)
         if track is None or (likeness := self._likeness.compare(*view)) < OTHER_FACE:
             self._likeness.forget()
             track, likeness = next(self._tracks), self._likeness.compare(*view)
-        yaw, pitch, eye_px = *pose_deg.tolist(), marks.eye_distance(landmarks)
+        (yaw, pitch), eye_px = pose_deg.tolist(), marks.eye_distance(landmarks)
         depth = self._depth(frame, landmarks)
         face = Face(track, True, landmarks, to_image, thumbnail, yaw, pitch, eye_px, likeness, *depth)
         self._meshed, self._meshed_s = (face, Aligner(grey)), frame.time_s
@@ -179,9 +191,10 @@ class Tracker:
         if frame.depth_m is None:
             return None, 0.0
         probes = landmarks[None, self._depth_probes, :2].astype(np.float32)
-        depth_m = cv2.remap(frame.depth_m, probes, None, cv2.INTER_NEAREST).ravel()  # type: ignore[call-overload]
-        known = np.sort(depth_m[(depth_m > 0) & (depth_m < np.inf)])
-        if not len(known):
+        depth_m = cv2.remap(frame.depth_m, probes, None, cv2.INTER_NEAREST).ravel()
+        known = sorted(depth for depth in depth_m.tolist() if 0 < depth < math.inf)
+        if not known:
             return None, 0.0
-        distance_m = float(known[len(known) // 2])
-        return distance_m, np.count_nonzero(np.abs(known - distance_m) < DEPTH_SPREAD_M) / len(depth_m)
+        distance_m = known[len(known) // 2]
+        near = bisect(known, distance_m + DEPTH_SPREAD_M) - bisect(known, distance_m - DEPTH_SPREAD_M)
+        return distance_m, near / len(depth_m)
