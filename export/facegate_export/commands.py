@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from facegate.options import PATH, bundle_option, head_option, photos_option
+from facegate.options import PATH, bundle_option, head_option, photos_option, pulse_option
 from facegate_models.errors import InputError
 
 EXPERIMENTS = ["planes", "colors", "intrinsic", "leave-one-out", "cross"]
@@ -105,6 +105,7 @@ def export(
 @data_argument
 @click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="Gets the report, and a cache for resuming.")
 @click.option("--simulated", type=click.IntRange(0, 1_000_000), default=0, help="Add this many unseen simulated ones.")
+@pulse_option
 @click.option("--peer", type=PATH, metavar="DIR", help="Also score the open peer, from its two ONNX files.")
 @click.option("--experiment", type=click.Choice(EXPERIMENTS), help="Instead, run one of the mask paper's on DATA.")
 @click.option("--test-on", type=PATH, multiple=True, metavar="DATA", help="The second data set of `cross`.")
@@ -117,6 +118,7 @@ def evaluate(
     data: tuple[Path, ...],
     out: Path,
     simulated: int,
+    require_pulse: bool,
     peer: Path | None,
     experiment: str | None,
     test_on: tuple[Path, ...],
@@ -129,6 +131,7 @@ def evaluate(
     """Measure error rates on DATA: labelled recordings or CSV lists."""
     import json
 
+    from facegate.policy import Policy
     from facegate_export.datasets import find_samples
     from facegate_export.evaluation import report
     from facegate_export.evaluation.summary import summarise
@@ -147,7 +150,8 @@ def evaluate(
         (out / f"{experiment}.json").write_text(json.dumps(rows, indent=1), encoding="utf-8")
         click.echo(table(rows))
         return
-    summary = summarise(run_trials(samples, Bundle.load(bundle), peer, out / "cache"), with_peer=bool(peer))
+    trials = run_trials(samples, Bundle.load(bundle), Policy(require_pulse=require_pulse), peer, out / "cache")
+    summary = summarise(trials, with_peer=bool(peer))
     (out / "report.json").write_text(summary.model_dump_json(indent=1), encoding="utf-8")
     (out / "report.html").write_text(report.html(summary), encoding="utf-8")
     click.echo("\n".join([*report.lines(summary), f"Wrote {out / 'report.html'} and {out / 'report.json'}"]))

@@ -2,14 +2,14 @@ from pathlib import Path
 
 import click
 
-from facegate.options import PATH, bundle_option, engine_option, json_option, threads_option
+from facegate.options import PATH, bundle_option, engine_option, json_option, pulse_option, threads_option
 from facegate_models.engine_names import EngineName
 
 
 @click.command()
 @click.argument("recordings", metavar="RECORDING...", nargs=-1, required=True, type=PATH)
 @click.option("--reference", type=PATH, metavar="SCAN", help="The document's 3D scan, to check for a morph.")
-@click.option("--require-pulse", is_flag=True, help="A pass also needs a pulse.")
+@pulse_option
 @bundle_option
 @engine_option
 @threads_option

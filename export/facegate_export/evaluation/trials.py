@@ -10,7 +10,7 @@ from statistics import fmean
 from pydantic import BaseModel
 
 from facegate.decision import Outcome, Verdict
-from facegate.gate import Gate
+from facegate.gate import Gate, Policy
 from facegate.kinds import KINDS
 from facegate.labels import BONA_FIDE, Label
 from facegate_export.datasets import UNSEEN_SEED, Sample, Simulated
@@ -61,6 +61,7 @@ def _stretches(frames: Iterable[Frame], bundle: Bundle) -> bool:
 @dataclass(frozen=True)
 class Run:
     bundle: Path
+    policy: Policy
     peer: Path | None
 
     def __call__(self, sample: Sample) -> bytes:
@@ -68,7 +69,7 @@ class Run:
         label, frames = sample.open()
         first = list(itertools.islice(frames, WINDOW))
         verdicts = []
-        for verdict in Gate(bundle).judge(itertools.chain(first, frames)):
+        for verdict in Gate(bundle, self.policy).judge(itertools.chain(first, frames)):
             verdicts.append(verdict)
             if verdict.outcome != Outcome.UNDETERMINED:
                 break
@@ -84,7 +85,9 @@ class Run:
         return trial.model_dump_json().encode()
 
 
-def run_trials(samples: Sequence[Sample], bundle: Bundle, peer: Path | None, cache: Path) -> list[Trial]:
-    keys = [f"trial {bundle.id} {peer} {sample.key}" for sample in samples]
-    paths = cached_map(Run(bundle.path, peer), samples, keys, cache, "presentations")
+def run_trials(
+    samples: Sequence[Sample], bundle: Bundle, policy: Policy, peer: Path | None, cache: Path
+) -> list[Trial]:
+    keys = [f"trial {bundle.id} {policy} {peer} {sample.key}" for sample in samples]
+    paths = cached_map(Run(bundle.path, policy, peer), samples, keys, cache, "presentations")
     return [Trial.model_validate_json(path.read_bytes()) for path in paths]

@@ -88,9 +88,7 @@ def train_mask(
         if not real.labels:
             raise InputError(f"none of the live recordings has {WINDOW} usable frames")
         needed = live_threshold(_features(cnns, real) @ weights + bias)
-        say(
-            f"{len(set(real.sample))} real live recordings need a margin of {needed:.2f}, the development set {threshold:.2f}"
-        )
+        say(f"margin needed: {threshold:.2f} for it, {needed:.2f} for {len(set(real.sample))} real live recordings")
         threshold = max(threshold, needed)
     alarms = margins > threshold
     say(f"development set at the threshold: APCER {1 - alarms[attack].mean():.1%}, BPCER {alarms[~attack].mean():.1%}")
