@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import sys
 import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from tqdm import tqdm
 
 from facegate.config import Config
 from facegate.profile import (
@@ -59,20 +61,22 @@ class Bench:
         return Capture(self.source, self.profile)
 
     @contextlib.contextmanager
-    def frames(self, patience_s: float) -> Iterator[Iterator[Frame]]:
-        """A camera's frames end after `patience_s`."""
+    def frames(self, patience_s: float, instruction: str) -> Iterator[Iterator[Frame]]:
+        """A camera's frames start with the instruction, and end after `patience_s`."""
         if not self.live:
             corrections = self.profile.corrections if self.profile else Corrections()
             yield map(corrections.apply, recorded_frames(Path(self.source)))
             return
         with self._capture() as capture:
-            yield self._live_frames(capture, patience_s)
+            yield self._live_frames(capture, patience_s, instruction)
 
-    def _live_frames(self, capture: Capture, patience_s: float) -> Iterator[Frame]:
+    def _live_frames(self, capture: Capture, patience_s: float, instruction: str) -> Iterator[Frame]:
         deadline = None
         for frame in capture.frames():
             self.serial = capture.serial or self.serial
-            deadline = deadline or time.monotonic() + patience_s
+            if deadline is None:
+                tqdm.write(instruction, file=sys.stderr)
+                deadline = time.monotonic() + patience_s
             if time.monotonic() > deadline:
                 return
             yield frame

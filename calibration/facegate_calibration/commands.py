@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 BOARD_PATIENCE_S = 120
 TARGET_PATIENCE_S = 30
 SITE_PATIENCE_S, PATIENCE_A_VISITOR_S = 120, 300
+POSE_THE_BOARD = "Tilt the board left, right, up and down, and pause in each pose."
+SHOW_THE_SITE = "Stand on the floor mark and look at the screen; when asked, leave the picture empty."
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -113,9 +115,8 @@ def board(output: Path) -> None:
 @click.option("--port", type=click.IntRange(0, 65535), default=8081, help="On 127.0.0.1; 0 takes a free one.")
 def aim(source: str | None, config: Path | None, bundle: Path | None, port: int) -> None:
     """Serve a live page for aiming the camera."""
-    from facegate.gate import Gate, Policy
-
     from facegate.config import load_config
+    from facegate.gate import Gate, Policy
     from facegate.sensors.capture import Capture
     from facegate.service.startup import load_bundle
     from facegate_calibration.aim import serve_aim
@@ -132,7 +133,7 @@ def intrinsics(bench: "Bench", board: "Board") -> "Finding":
     from facegate_calibration.intrinsics import check_intrinsics
     from facegate_calibration.views import gather_views
 
-    with bench.frames(BOARD_PATIENCE_S) as frames:
+    with bench.frames(BOARD_PATIENCE_S, POSE_THE_BOARD) as frames:
         return check_intrinsics(gather_views(frames, board, bench.live, bench.source), bench.source)
 
 
@@ -146,7 +147,7 @@ def depth(bench: "Bench", board: "Board", distance_m: float | None, on_chip: boo
     from facegate_calibration.depth import check_depth, check_on_chip, watch_board, watch_wall
 
     health = [check_on_chip(bench.source, flash)] if on_chip or flash else []
-    with bench.frames(TARGET_PATIENCE_S) as frames:
+    with bench.frames(TARGET_PATIENCE_S, "Keep the target still, facing the camera.") as frames:
         target = watch_wall(frames, bench.live) if distance_m else watch_board(frames, board, bench.live, bench.source)
     finding = check_depth(target, distance_m, bench.source)
     return replace(finding, checks=[*finding.checks, *health])
@@ -159,7 +160,7 @@ def align(bench: "Bench", board: "Board") -> "Finding":
     from facegate_calibration.align import check_alignment
     from facegate_calibration.views import gather_views
 
-    with bench.frames(BOARD_PATIENCE_S) as frames:
+    with bench.frames(BOARD_PATIENCE_S, POSE_THE_BOARD) as frames:
         return check_alignment(gather_views(frames, board, bench.live, bench.source), bench.source)
 
 
@@ -185,7 +186,7 @@ def site(bench: "Bench", rate: float | None, visitors: Path | None) -> "Finding"
     if visitors:
         score_visitors(survey, visitors, bundle, needed)
         needed = 0
-    with bench.frames(SITE_PATIENCE_S + PATIENCE_A_VISITOR_S * needed) as frames:
+    with bench.frames(SITE_PATIENCE_S + PATIENCE_A_VISITOR_S * needed, SHOW_THE_SITE) as frames:
         watch_site(survey, frames, bundle, bench.live, needed)
     return check_site(survey, bundle, rate, bench.profile.thresholds if bench.profile else None, bench.source)
 

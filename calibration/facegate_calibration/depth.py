@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LIVE_FRAMES = 30
+MAX_KEPT_FRAMES = 120  # of a long recording; each holds 200 kB of samples
 MIN_FILL_RATE = 0.85
 SCALE_TOLERANCE = 0.02  # RealSense's own limit for z-accuracy
 WALL_SHARE = 0.4  # of the picture's width and height
@@ -40,6 +41,12 @@ class Target:
     patches: list[Patch] = field(default_factory=list)
     views: list[View] = field(default_factory=list)
     jitter_m: list[float] = field(default_factory=list)
+
+    def add(self, patch: Patch, view: View | None = None) -> None:
+        if len(self.patches) >= MAX_KEPT_FRAMES:
+            self.patches, self.views = self.patches[1::2], self.views[1::2]
+        self.patches.append(patch)
+        self.views += [view] if view else []
 
 
 def jitter_m(before: Frame, now: Frame, outline: Array) -> list[float]:
@@ -64,8 +71,8 @@ def watch_board(frames: Iterable[Frame], board: Board, live: bool, source: str) 
         if corners is not None:
             still = motion(last, corners, frame.intrinsics) <= STILL
             if still or not live:
-                on_board.views.append(view := View.of(frame, corners, board))
-                on_board.patches.append(view.patch)
+                view = View.of(frame, corners, board)
+                on_board.add(view.patch, view)
             if still and before:
                 on_board.jitter_m += jitter_m(before, frame, corners.pixels)
         elif not (live or on_board.patches):
@@ -91,7 +98,7 @@ def watch_wall(frames: Iterable[Frame], live: bool) -> Target:
 def _add_wall(wall: Target, before: Frame | None, frame: Frame) -> None:
     size = np.array([frame.intrinsics.width, frame.intrinsics.height])
     outline = size * (0.5 + WALL_SHARE / 2 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]))
-    wall.patches.append(patch := measure_patch(frame, outline))
+    wall.add(patch := measure_patch(frame, outline))
     earlier = wall.patches[-2].plane if before else None
     if before and earlier and patch.plane and abs(patch.plane.distance_m / earlier.distance_m - 1) < WALL_STILL:
         wall.jitter_m += jitter_m(before, frame, outline)

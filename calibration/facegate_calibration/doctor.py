@@ -7,9 +7,9 @@ import uuid
 from collections.abc import Iterator
 
 import numpy as np
-from facegate.gate import Gate, Policy
 
 from facegate.config import Config, is_loopback
+from facegate.gate import Gate, Policy
 from facegate.messaging.connection import BrokerError, Connection
 from facegate.messaging.outbox import read_backlog
 from facegate.profile import STEPS, Check, load_profile
@@ -55,7 +55,7 @@ def check_camera(source: str) -> tuple[str | None, Check]:
             for frame in itertools.islice(capture.frames(), CAMERA_FRAMES):
                 times_s.append(frame.time_s)
     except InputError as error:
-        return None, check("camera", False, str(error), "stop the service while you test, and check `source`")
+        return None, check("camera", False, str(error), "see to that, check `source`, and stop the service first")
     if capture.info is None:
         return None, check("camera", None, f"{source} is no camera", "set `source` before the gate goes into use")
     info, fps = capture.info, 1 / statistics.median(np.diff(times_s))

@@ -34,6 +34,8 @@ def test_the_guide_leads_to_a_sound_gate(facegate, plugins, recorded, open_broke
                 f'source = "{scene}:{tmp_path}"\nstate_dir = "."\nbroker.url = "{open_broker.url}"'
             )
             result = facegate(*arguments, status=None if "doctor" in arguments else 0)
+            if arguments[0] == "calibrate" and arguments[1] in STEPS:  # even with no terminal for a progress bar
+                assert re.match("Tilt|Keep|Stand", result.stderr)
             assert set(re.findall(r"FAIL  (.*?):", result.stdout)) <= DEPEND_ON_THIS_MACHINE, result.stdout
     assert "pass  profile" in result.stdout and "pass  camera: Scripted S1" in result.stdout
     assert tuple(load_profile(tmp_path).steps) == STEPS and load_profile(tmp_path).scene
