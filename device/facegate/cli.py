@@ -12,7 +12,7 @@ from facegate_models.errors import InputError
 
 COMMAND_GROUP = "facegate.commands"
 EXTRAS = {"pyrealsense2": "realsense"} | dict.fromkeys(
-    ["torch", "onnx", "onnxscript", "sklearn", "scipy", "h5py"], "lab"
+    ["torch", "onnx", "onnxscript", "safetensors", "sklearn", "scipy", "h5py"], "lab"
 )
 
 

@@ -1,5 +1,6 @@
 """The core that every command drives: frames in, guidance and verdicts out. It does no I/O and reads no clock."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -10,13 +11,15 @@ from facegate.presentation import Presentation
 from facegate.reference import Reference
 from facegate_models.arrays import Array
 from facegate_models.bundle import Bundle
+from facegate_models.face.landmarks import EYE_DISTANCE_MM
 from facegate_models.face.quality import flaws, has_depth
-from facegate_models.face.tracker import Face, Tracker
+from facegate_models.face.tracker import CROWD_EVERY_S, Face, Tracker
 from facegate_models.frame import Frame
 
 __all__ = ["Gate", "Policy", "Step"]
 
 PROMPT_AFTER_S = 1.5  # whoever talks needs no prompt; whoever does not can still react by the 75th frame
+GUARD_S, GUARD_EVERY_S = 2.0, 0.3  # while a pass can open a door, a second face must be noticed quickly
 TOO_NEAR_M = 0.4  # most depth cameras are blind inside this
 ADVICE = {
     Reason.SECOND_FACE: Guidance.ONE_AT_A_TIME,
@@ -53,6 +56,7 @@ class Gate:
         self._in_transaction = False
         self._judged_track: int | None = None
         self._watched: tuple[int, float] | None = None
+        self._passed_s = -math.inf
         self._flaws: tuple[Reason, ...] = ()
 
     def begin(self, reference: Reference | None = None) -> None:
@@ -65,6 +69,7 @@ class Gate:
     def step(self, frame: Frame) -> Step:
         evidence = self._open.evidence if self._open else None
         self._tracker.watch_mouth = evidence is not None and not evidence.deformation.alive
+        self._tracker.crowd_every_s = GUARD_EVERY_S if frame.time_s - self._passed_s < GUARD_S else CROWD_EVERY_S
         face = self._tracker.update(frame)
         issues = self._issues(frame, face)
 
@@ -122,6 +127,7 @@ class Gate:
         if presentation.ripe and not issues:
             self._tracker.look_for_crowd(frame)
             if not self._tracker.crowded:
+                self._passed_s = frame.time_s
                 return self._conclude(presentation, may_pass=True)
         if presentation.overdue:
             return self._conclude(presentation, Reason.SECOND_FACE if self._tracker.crowded else None)
@@ -141,7 +147,7 @@ class Gate:
             self._watched = face.track, frame.time_s
         if advice := next((ADVICE[issue] for issue in issues if issue in ADVICE), None):
             return advice
-        if Reason.NO_DEPTH in issues and frame.intrinsics.fx * 0.063 / face.eye_px < TOO_NEAR_M:
+        if Reason.NO_DEPTH in issues and frame.intrinsics.fx * EYE_DISTANCE_MM / 1000 / face.eye_px < TOO_NEAR_M:
             return Guidance.MOVE_BACK
         stretched = self._open.evidence is not None and self._open.evidence.deformation.stretched
         waited = frame.time_s - self._watched[1] >= PROMPT_AFTER_S

@@ -20,6 +20,9 @@ epochs_option = click.option("--epochs", type=click.IntRange(1), default=12, hel
 @click.option("--part", type=click.Choice(["mask", "morph", "all"]), help="[default: mask with DATA, else all]")
 @click.option("--size", type=click.FloatRange(0, 100), help="Of the simulated set. [default: 0 with DATA, else 1]")
 @click.option("--live", type=PATH, metavar="DIR", help="Recordings or videos of real live people, for the threshold.")
+@click.option(
+    "--resnet", type=PATH, metavar="FILE", help="ResNet18 weights for the morph texture network to start from."
+)
 @photos_option
 @head_option
 @epochs_option
@@ -30,6 +33,7 @@ def train(
     part: str | None,
     size: float | None,
     live: Path | None,
+    resnet: Path | None,
     photos: Path | None,
     head: Path | None,
     epochs: int,
@@ -46,7 +50,7 @@ def train(
         real = live_samples(live) if live else []
         train_mask(run, [*find_samples(data), *simulated], real, seed=seed, epochs=epochs, say=click.echo)
     if part != "mask":
-        train_morph(run, seed=seed, photos=photos, head=head, size=size or 1.0)
+        train_morph(run, seed=seed, photos=photos, head=head, size=size or 1.0, resnet=resnet)
     click.echo(f"Trained. Next: facegate export {run} -o BUNDLE")
 
 

@@ -10,7 +10,7 @@ from facegate_models.cues.deformation import Deformation
 from facegate_models.cues.pulse import Pulse
 from facegate_models.cues.reflectance import Reflectance
 from facegate_models.cues.relief import Relief, Shape
-from facegate_models.face.landmarks import LOWER_LIP, UPPER_LIP
+from facegate_models.face.landmarks import EYE_DISTANCE_MM, LOWER_LIP, UPPER_LIP
 from facegate_models.face.likeness import SAME_FACE
 from facegate_models.face.quality import has_depth
 from facegate_models.face.tracker import Face
@@ -60,7 +60,7 @@ class Evidence:
         if has_depth(face):
             self.deformation.add(frame, face, solid=self._relief.add(frame, face))
             self.fusion.add(frame, face)
-        gape_mm = np.linalg.norm(face.landmarks[LOWER_LIP] - face.landmarks[UPPER_LIP]) * 63 / face.eye_px
+        gape_mm = np.linalg.norm(face.landmarks[LOWER_LIP] - face.landmarks[UPPER_LIP]) * EYE_DISTANCE_MM / face.eye_px
         awkwardness = abs(face.yaw_deg) + abs(face.pitch_deg) + float(gape_mm)
         if self._best is None or awkwardness < self._best[0]:
             self._best = awkwardness, frame, face

@@ -97,6 +97,7 @@ class Tracker:
         cv2.setNumThreads(1)  # on pictures this small, OpenCV's pool costs more CPU than it saves time
         self.watch_mouth = True
         """Run the mesh more often while the mouth moves."""
+        self.crowd_every_s = CROWD_EVERY_S
         self._networks, self._likeness, self._tracks = face_networks(engine), Likeness(), itertools.count(1)
         shape = marks.mean_shape_mm()
         self._depth_probes = np.flatnonzero((np.abs(shape[:, 0]) < 50) & (np.abs(shape[:, 1] - 35) < 70))[::6]
@@ -119,7 +120,7 @@ class Tracker:
         self._time_s = frame.time_s
         face = self._search(frame) if self._last is None else self._follow(frame, self._last)
         self._last = face
-        if face is not None and frame.time_s - self._crowd_checked_s >= CROWD_EVERY_S:
+        if face is not None and frame.time_s - self._crowd_checked_s >= self.crowd_every_s:
             self.look_for_crowd(frame)
         return face
 
