@@ -72,7 +72,7 @@ def test_repeated_foreign_and_retained_passes_are_ignored_and_the_transaction_is
         observer.send("result", payload)
     observer.send("result", encode(result(transaction)), device="gate-08")
     observer.send("result", encode(result(transaction)), retain=True)
-    assert (answer.result().open, answer.result().cause) == (False, "no result in time")
+    assert (answer.result().open, answer.result().result) == (False, None)
     observer.wait("command", action="cancel", transaction=transaction)
 
 
@@ -92,7 +92,9 @@ def test_a_broker_that_wakes_from_a_freeze_opens_nothing(ask, broker, observer, 
     assert cause in answer.result().cause or (withdrawn and "expired" in answer.result().cause)
 
 
-def test_a_missing_broker_or_permission_keeps_the_door_shut(broker):
+def test_a_missing_gate_broker_or_permission_keeps_the_door_shut(broker, observer):
+    observer.send("status", "offline", retain=True)
+    assert Door(broker.config("door-07"), DEVICE).admit().cause == "the gate is offline"
     admission = Door(broker.config("screen-07"), DEVICE).admit()
     assert (admission.open, admission.cause) == (False, "the broker refused the command: Not authorized")
     broker.stop()

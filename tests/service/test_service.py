@@ -278,6 +278,13 @@ def test_a_cancel_or_the_next_start_withdraws_a_pass(commanded, camera, observer
     assert observer.wait("result", withdrawn=True)[0]["reasons"] == ["cancelled"]
 
 
+def test_stepping_away_and_back_counts_as_failed_tries_even_before_a_pass(commanded, camera, observer):
+    observer.send("command", start())
+    wait_for(lambda: commanded.gate.open)
+    camera.show(scene(1), scene(None), scene(2), scene(3), *traveller())
+    assert observer.wait("alert", kind="repeated_failures")[0]["decision"] == observer.wait("result")[0]["id"]
+
+
 def test_a_camera_that_gives_nothing_still_gets_its_result_at_the_deadline(serve, camera, observer):
     with serve(gate={"mode": "command", "deadline_s": 3}):
         camera.show(None)

@@ -21,10 +21,11 @@ from facegate.messaging.messages import (
     ReferenceScan,
     Result,
     Start,
+    Status,
     encode,
     now,
 )
-from facegate.messaging.topics import COMMAND, PORTRAIT, RESULT
+from facegate.messaging.topics import COMMAND, PORTRAIT, RESULT, STATUS
 from facegate_models.errors import InputError
 
 START_LIFETIME = timedelta(seconds=5)
@@ -100,22 +101,23 @@ class _Transaction:
         self._connection, self._device, self._id = connection, device, transaction
         self._result: Result | None = None
         self._portrait: Portrait | None = None
+        self._absence = ""
 
     def run(self, command: bytes, deadline: float) -> Admission:
-        self._connection.subscribe([RESULT.of(self._device), PORTRAIT.of(self._device)], qos=0)
+        self._connection.subscribe([topic.of(self._device) for topic in (RESULT, PORTRAIT, STATUS)], qos=0)
         answer = self._connection.deliver(COMMAND.of(self._device), command)
         if answer.is_failure:
             return Admission(False, f"the broker refused the command: {answer}")
         self._listen(0)
-        while self._result is None and time.monotonic() < deadline:
+        while self._result is None and not self._absence and time.monotonic() < deadline:
             self._listen(min(deadline - time.monotonic(), 0.5))
         if self._result is None:
             cancel = Cancel(action="cancel", transaction=self._id)
             self._connection.publish(COMMAND.of(self._device), encode(cancel), qos=COMMAND.qos)
-            return Admission(False, "no result in time")
-        while not (cause := objection(self._result, now())) and not self._caught_up():
+            return Admission(False, self._absence or "no result in time; is the gate in command mode?")
+        while not objection(self._result, now()) and not self._caught_up():
             pass
-        cause = cause or objection(self._result, now())
+        cause = objection(self._result, now()) or self._absence  # a gate that has gone can withdraw nothing
         jpeg = self._portrait.jpeg if self._portrait and self._portrait.id == self._result.id else None
         return Admission(not cause, cause, self._result, jpeg)
 
@@ -134,12 +136,18 @@ class _Transaction:
     def _listen(self, timeout_s: float) -> None:
         self._connection.poll(timeout_s)
         for message in self._connection.take():
-            with contextlib.suppress(ValidationError):
-                if message.topic == PORTRAIT.of(self._device):
-                    portrait = Portrait.model_validate_json(message.payload)
-                    self._portrait = portrait if portrait.transaction == self._id else self._portrait
-                    continue
-                result = Result.model_validate_json(message.payload)
-                ours = (result.device, result.transaction) == (self._device, self._id) and not message.retain
-                if ours and (self._result is None or result.withdrawn):  # the first answer stands, unless withdrawn
-                    self._result = result
+            with contextlib.suppress(ValueError):
+                self._hear(message.topic, bytes(message.payload), retained=message.retain)
+
+    def _hear(self, topic: str, payload: bytes, *, retained: bool) -> None:
+        if topic == STATUS.of(self._device):
+            status = Status(payload.decode())
+            self._absence = "" if status == Status.ONLINE else f"the gate is {status}"
+        elif topic == PORTRAIT.of(self._device):
+            portrait = Portrait.model_validate_json(payload)
+            self._portrait = portrait if portrait.transaction == self._id else self._portrait
+        else:
+            result = Result.model_validate_json(payload)
+            ours = (result.device, result.transaction) == (self._device, self._id) and not retained
+            if ours and (self._result is None or result.withdrawn):  # the first answer stands, unless withdrawn
+                self._result = result

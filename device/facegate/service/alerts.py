@@ -28,7 +28,8 @@ class FailedTries:
     def too_many(self, verdict: Verdict, tries: int) -> bool:
         if verdict.outcome == Outcome.BONA_FIDE:
             self._times.clear()
-            tries -= 1
+        if verdict.outcome == Outcome.BONA_FIDE or Reason.CANCELLED in verdict.reasons:
+            tries -= 1  # the last did not fail
         self._times.extend([time.monotonic()] * tries)
         reached = len(self._times) == MAX_FAILED_TRIES and time.monotonic() - self._times[0] < FAILED_TRIES_WINDOW_S
         if reached or verdict.outcome == Outcome.BONA_FIDE:

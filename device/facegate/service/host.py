@@ -1,7 +1,9 @@
 """What the service needs from the machine: a log, signals, systemd's notifications and a folder of its own."""
 
 import contextlib
+import ctypes
 import fcntl
+import gc
 import logging
 import os
 import signal
@@ -46,6 +48,13 @@ def notify_systemd(state: str) -> None:
     if address := os.environ.get("NOTIFY_SOCKET"):
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel, contextlib.suppress(OSError):
             channel.sendto(state.encode(), socket.MSG_DONTWAIT, "\0" + address[1:] if address[0] == "@" else address)
+
+
+def release_memory() -> None:
+    """Hands freed memory back, which glibc would otherwise keep for good after one large scan."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 @contextlib.contextmanager

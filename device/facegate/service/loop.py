@@ -19,7 +19,7 @@ from facegate.reference import Reference, load_reference
 from facegate.sensors.capture import EndOfStream, SensorFault
 from facegate.service.announcer import Announcer
 from facegate.service.feed import Feed
-from facegate.service.host import notify_systemd
+from facegate.service.host import notify_systemd, release_memory
 from facegate.service.housekeeping import Housekeeping
 from facegate.service.recorder import Recorder
 from facegate_models.bundle import Bundle
@@ -31,6 +31,7 @@ DELIVERY_MARGIN_S = 0.2  # a transaction is closed this long before its deadline
 BLIND_S = 0.5  # without a frame for this long, we no longer know who stands there
 RECOVERY_S = 2.0  # of sound frames before a fault is cleared, so that a loose cable is one outage and not many
 FRAME_FAULTS = (AlertKind.SENSOR_FAULT, AlertKind.CALIBRATION_FAULT, AlertKind.INTERNAL_FAULT)
+LARGE_SCAN_BYTES = 2 << 20
 FIRST_CONNECTION_S = 6.0
 DRAIN_PATIENCE_S = 5.0
 
@@ -161,13 +162,15 @@ class Service:
                 self._conclude(self.gate.refuse(self._recorder.fault_reasons[0]))
             else:
                 self.gate.begin(self._reference(start.reference) if start.reference else None)
+            if start.reference and len(start.reference.data) > LARGE_SCAN_BYTES:
+                release_memory()
 
     def _reference(self, scan: ReferenceScan) -> Reference:
         try:
             return load_reference(scan.data, scan.format, self._bundle)
         except Exception as error:  # whatever the file does to its parser, the service goes on
             log.warning("the reference scan is unreadable: %s", error)
-            return Reference.unreadable()
+        return Reference.unreadable()
 
     def _cancel(self, transaction: str) -> None:
         if self._transaction and self._transaction.id == transaction:
