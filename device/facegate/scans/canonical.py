@@ -91,7 +91,7 @@ def _find(scan: Scan, networks: FaceNetworks) -> Pose | None:
                 if settled.likeness > CONVINCING or any(_agree(settled, other) for other in found):
                     return settled.pose
                 found.append(settled)
-            elif share == SHARES_IN_VIEW[0] and not found:
+            elif share == SHARES_IN_VIEW[0] and not found and _bare_and_whole(near, rough.pose):
                 # On a flat face in noisy depth, the mesh may see a face only from afar. It must then see it twice.
                 if alike := [other for other in distant if _agree(rough, other)]:
                     found.append(max(rough, *alike, key=lambda one: one.likeness))
@@ -100,6 +100,11 @@ def _find(scan: Scan, networks: FaceNetworks) -> Pose | None:
         if found:
             return max(found, key=lambda one: one.likeness).pose
     return None
+
+
+def _bare_and_whole(scan: Scan, pose: Pose) -> bool:
+    color, z_mm = frontal_view(scan, pose, SETTLING_STEP_MM)
+    return color is None and coverage(z_mm) > 0.95
 
 
 def _agree(one: Sighting, other: Sighting) -> bool:

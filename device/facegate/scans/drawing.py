@@ -39,7 +39,8 @@ def clay(z: Array, blur_px: float, tone: Array | tuple[int, int, int] = CLAY_RGB
     reach_px = len(z) / 40
     hollow = (surface - cv2.GaussianBlur(surface, (0, 0), reach_px)) / reach_px
     light = (0.4 + 0.7 * cv2.transform(normals(surface, 1), CLAY_LAMP).clip(0)) * (1 - (1.8 * hollow).clip(0, 0.6))
-    return cv2.convertScaleAbs((light * known)[..., None] * np.array(tone, np.float32))
+    picture: Array = cv2.convertScaleAbs((light * known)[..., None] * np.array(tone, np.float32))
+    return picture
 
 
 def _textured(texture: Array, uv: Array, covered: Array) -> Array:

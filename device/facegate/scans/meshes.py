@@ -3,7 +3,7 @@
 import io
 import logging
 import warnings
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import trimesh
@@ -23,7 +23,7 @@ def read_mesh(data: bytes, kind: str, companions: Companions) -> Scan:
         data = data.decode("utf-8-sig", "replace").encode()
     try:
         with warnings.catch_warnings(action="ignore"):
-            scene = trimesh.load_scene(io.BytesIO(data), file_type=kind, resolver=companions, process=False)
+            scene = trimesh.load_scene(io.BytesIO(data), file_type=kind, resolver=cast(Any, companions), process=False)
             placed = [scene.graph[node] for node in scene.graph.nodes_geometry]
     except Exception as error:  # trimesh lets out whatever a damaged file causes
         raise ValueError(f"it is cut off, damaged, or not {kind.upper()}") from error

@@ -1,4 +1,4 @@
-"""PLY files. trimesh's reader is not used: it takes a cut-off text file for whole, and refuses mixed binary polygons."""
+"""PLY files. trimesh's reader takes a cut-off text file for whole, and refuses mixed binary polygons."""
 
 import re
 from collections.abc import Callable
@@ -40,7 +40,7 @@ def read_ply(data: bytes, texture_named: Callable[[str], Array | None]) -> Scan:
     counts = {element.name: element.count for element in elements}
     check_size(counts.get("vertex", 0), max(counts.values(), default=0))
     # Text becomes a run of doubles, so that one reader serves both forms.
-    body = np.fromstring(data[end.end() :], sep=" ").data.cast("B") if order == "=" else memoryview(data)[end.end() :]
+    body = _numbers(data[end.end() :]) if order == "=" else memoryview(data)[end.end() :]
     tables: dict[str, list[Table]] = {}
     offset = 0
     for element in elements:
@@ -68,6 +68,13 @@ def write_ply(scan: Scan) -> bytes:
     properties = "".join(f"property {kind} {name}\n" for kind, name, _ in columns)
     header = f"ply\nformat binary_little_endian 1.0\nelement vertex {len(rows)}\n{properties}end_header\n"
     return header.encode() + rows.tobytes()
+
+
+def _numbers(text: bytes) -> memoryview:
+    try:
+        return np.fromstring(text, sep=" ").view(np.uint8).data
+    except ValueError as error:
+        raise ValueError("its rows hold something other than numbers, such as decimal commas") from error
 
 
 def _parse_header(header: str) -> tuple[str, list[_Element]]:
@@ -146,7 +153,8 @@ def _colors(vertex: Table, types: dict[str, str]) -> Array | None:
 
 def _surface(points: Array, colors: Array | None, vertex: Table, faces: list[Table], texture: Array | None) -> Scan:
     """Cuts polygons into fans of triangles, and lays the texture on them."""
-    fans, corner_uvs = [], []
+    fans: list[Array] = []
+    corner_uvs = []
     for run in faces:
         corners = run.get("vertex_indices", run.get("vertex_index"))
         if corners is not None and corners.ndim == 2 and corners.shape[1] >= 3:

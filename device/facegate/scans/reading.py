@@ -55,7 +55,7 @@ def _sound(scan: Scan) -> Scan:
     if points.shape[1:] != (3,) or any(shades is not None and shades.shape[1] > 3 for shades in (colors, uv)):
         raise ValueError("its vertices hold lists where numbers belong")
     if not np.abs(points).max() < MAX_COORDINATE:
-        kept = (np.abs(points) < MAX_COORDINATE).all(axis=1)
+        kept = np.abs(points).max(axis=1) < MAX_COORDINATE
         points, colors, uv = points[kept], None if colors is None else colors[kept], None if uv is None else uv[kept]
         triangles = None if triangles is None else (np.cumsum(kept) - 1)[triangles[kept[triangles].all(axis=1)]]
     if len(points) < MIN_POINTS:

@@ -20,6 +20,8 @@ ROLLS = np.radians([0, 180, 60, -60, 120, -120])
 RELIEF_GAINS = (1, 2)  # a flat face shows better with its relief doubled
 MAX_ERROR_MM = 10.0  # median, from the mean face's landmarks: people give 2 to 7
 MIN_LIKENESS = 0.45
+MIN_RELIEF_MM = 2.0  # real faces keep 3.5 or more
+LIKELY_VIEWPOINTS = 9
 
 
 @dataclass(frozen=True)
@@ -49,18 +51,23 @@ def sight(marks: Array, z: Array) -> Sighting | None:
     quadric = np.column_stack([x**0, x, y, x * x, x * y, y * y])
     depths = np.column_stack([usual, fit[0](points[known])[:, 2].clip(usual - 15, usual + 15)])
     first, second = (depths - quadric @ np.linalg.lstsq(quadric, depths)[0]).T
-    return Sighting(fit[0], float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9)))
+    if second.std() < MIN_RELIEF_MM:
+        return None
+    return Sighting(fit[0], float(np.corrcoef(first, second)[0, 1]))
 
 
 def sightings(cloud: Scan, networks: FaceNetworks, share: float) -> Iterator[Sighting]:
     """Rough poses, the likeliest first, with that share of the points in view."""
     centre, radius = sphere_around(cloud.points, share)
     middle = (DETECTOR_PX - 1) / 2
-    for rotation in _viewpoints(cloud.points) if radius > 0 else ():
+    for number, rotation in enumerate(_viewpoints(cloud.points) if radius > 0 else ()):
+        likely = number < LIKELY_VIEWPOINTS
+        if not likely and share != SHARES_IN_VIEW[0]:
+            return
         scale = middle / radius
         to_pixels = Pose.of(scale, rotation, np.array([middle, middle, 0]) - scale * rotation @ centre)
         color, z = draw(cloud, to_pixels, (DETECTOR_PX, DETECTOR_PX))
-        for picture in (clay(z * gain, 0.9) for gain in RELIEF_GAINS) if color is None else [color]:
+        for picture in (clay(z * gain, 0.9) for gain in RELIEF_GAINS[: 1 + likely]) if color is None else [color]:
             for marks in _meshes(picture, networks):
                 if (seen := sight(marks, z)) and seen.likeness > MIN_LIKENESS:
                     yield replace(seen, pose=to_pixels.then(seen.pose))

@@ -1,5 +1,6 @@
 """The pictures that meshes name, and the files beside a scan that hold them."""
 
+import codecs
 import io
 import math
 from pathlib import Path, PureWindowsPath
@@ -29,7 +30,7 @@ class Companions:
             for path in (folder.joinpath(*parts), folder / parts[-1], *alike):
                 inside = ".." not in path.parts and path.is_relative_to(folder)
                 if inside and path.is_file() and path.stat().st_size <= MAX_BYTES:
-                    return path.read_bytes()
+                    return path.read_bytes().removeprefix(codecs.BOM_UTF8)
         raise KeyError(name)
 
     __getitem__ = get

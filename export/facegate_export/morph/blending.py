@@ -39,11 +39,11 @@ def delaunay(points: Array) -> Array:
     order = keys.argsort()
     corners = np.asarray(plane.getTriangleList(), np.float32).view(np.int64)
     triangles: Array = order[np.searchsorted(keys[order], corners).clip(max=len(keys) - 1)]
-    return triangles[(keys[triangles] == corners).all(axis=1)]
+    return np.compress((keys[triangles] == corners).all(axis=1), triangles, axis=0)
 
 
 def blend(first: Face3D, second: Face3D, alpha: float, apart: Array) -> Face3D:
-    """Equations 1 and 2. For each pixel of the morph, `apart` is its place in the first face less that in the second."""
+    """Equations 1 and 2. `apart` is each pixel's place in the first face less that in the second."""
     here = np.indices(first.z_mm.shape, np.float32)[::-1].transpose(1, 2, 0)
     places = [cv2.split(np.ascontiguousarray(here + share * apart, np.float32)) for share in (1 - alpha, -alpha)]
 

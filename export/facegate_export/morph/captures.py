@@ -80,7 +80,8 @@ class Scanner:
 
 
 def _encoded(light: Array) -> Array:
-    return cv2.convertScaleAbs(np.sqrt(light.clip(0)), alpha=255)
+    color: Array = cv2.convertScaleAbs(np.sqrt(light.clip(0)), alpha=255)
+    return color
 
 
 def _lit(albedo: Array, z_mm: Array, rng: np.random.Generator) -> Array:
@@ -134,6 +135,32 @@ def with_fixed_errors(face: Face3D, rng: np.random.Generator) -> Face3D:
     z_mm = z_mm + rng.normal(0, 1.5 * severity) * eyes
     z_mm[field(rng, z_mm.shape, 15 / face.step_mm) > rng.uniform(1.3, 5)] = np.nan
     return replace(face, z_mm=z_mm.astype(np.float32))
+
+
+def restyled(face: Face3D, seed: int) -> Face3D:
+    """Another skin on the same face: rougher or smoother, freckled, stubbled, deep-eyed. The same seed, the same skin.
+
+    Without it, a detector learns that only faces as smooth as its few training people can be morphs.
+    """
+    assert face.color is not None
+    rng, shape = np.random.default_rng(seed), face.z_mm.shape
+    log = cv2.LUT(face.color, np.log(np.arange(256, dtype=np.float32) + 8))
+    fine = log - cv2.GaussianBlur(log, (0, 0), rng.uniform(1, 4))
+    hair = cv2.transform(fine, np.full((1, 3), 1 / 3))
+    darker = -hair * (np.exp(rng.normal(0.1, 0.25) + 0.25 * field(rng, shape, 30)) - 1).clip(-0.5, 1.5)
+    darker += rng.exponential(0.03) * field(rng, shape, rng.uniform(12, 40))
+    x, y = grid_mm().transpose(2, 0, 1)
+    if rng.random() < 0.35:
+        darker += rng.uniform(0, 0.05) * field(rng, shape, rng.uniform(1.2, 3))
+        darker += rng.uniform(0, 0.2) * np.maximum(field(rng, shape, rng.uniform(1.5, 3)) - rng.uniform(1, 2.2), 0)
+    if rng.random() < 0.2:
+        beard = (y - 48 + x**2 / 200 + 6 * field(rng, shape, 15)).clip(0, 8) / 8
+        beard *= (np.hypot(x / 27, (y - face.landmarks_mm[14, 1]) / 11) - 1).clip(0, 0.2) * 5
+        darker += rng.uniform(0.05, 0.3) * beard * np.maximum(field(rng, shape, rng.uniform(1.2, 2.2)) + 0.3, 0)
+    if rng.random() < 0.35:
+        darker += rng.uniform(0, 0.6) * np.exp(-(((np.abs(x) - 29) / 18) ** 2) - ((y + 3) / rng.uniform(7, 14)) ** 2)
+    log -= darker[..., None] * np.array([rng.uniform(0.7, 1), 1, rng.uniform(1, 1.25)], np.float32)
+    return replace(face, color=cv2.convertScaleAbs(np.maximum(cv2.exp(log) - 8, 1)))
 
 
 def worn(color: Array, rng: np.random.Generator) -> Array:

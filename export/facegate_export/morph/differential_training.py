@@ -36,7 +36,7 @@ def comparisons(sittings: list[Sitting], count: int, seed: int, detector: Detect
             other,
         ):
             face = resampled(face, rng) if rng.random() < 0.1 else face
-            logit = detector and features(detector, [texture(worn(texture_window(face), rng))]).item()
+            logit = features(detector, [texture(worn(texture_window(face), rng))]).item() if detector else None
             face = with_fixed_errors(face, rng) if rng.random() < 0.15 else face
             rows.append(comparison_inputs(Relief.of(face), live, logit))
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}

@@ -12,6 +12,7 @@ from facegate_models.morph.face import Face3D, grid_mm
 FIELD_STEP_MM = 4.0
 REACH_MM, SLACK = 22.0, 0.01  # of the Gaussian kernels that carry the landmarks' displacements
 FLOW_BLUR_MM = 2.5
+MAX_FLOW_MM = 2.0  # more is not an error of the landmarks, but a beard that only one face has
 
 
 def flow_morph(first: Face3D, second: Face3D, alpha: float) -> Face3D:
@@ -35,4 +36,5 @@ def flow_morph(first: Face3D, second: Face3D, alpha: float) -> Face3D:
         x, y = cv2.split(np.ascontiguousarray(here + share * apart, np.float32))
         pictures.append(cv2.equalizeHist(cv2.cvtColor(cv2.remap(picture, x, y, cv2.INTER_LINEAR), cv2.COLOR_RGB2GRAY)))
     flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM).calc(pictures[1], pictures[0], 0 * apart)
-    return blend(first, second, alpha, apart + cv2.GaussianBlur(flow, (0, 0), FLOW_BLUR_MM / step_mm))
+    most = MAX_FLOW_MM / step_mm
+    return blend(first, second, alpha, apart + cv2.GaussianBlur(flow.clip(-most, most), (0, 0), FLOW_BLUR_MM / step_mm))

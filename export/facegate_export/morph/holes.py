@@ -61,7 +61,7 @@ def _inpainted(color: Array, depth: Array, known: Array, holes: Array) -> tuple[
     rim = cv2.dilate(holes.view(np.uint8), np.ones((2 * INPAINT_RADIUS_PX + 3,) * 2, np.uint8)) > 0
     mask = (rim & ~known).view(np.uint8)
     # OpenCV's Telea adds a term of about 1 whatever the unit, so depth goes in as thousandths.
-    scaled = np.where(known, depth * 1000, 0).astype(np.float32)
+    scaled: Array = np.where(known, depth * 1000, 0).astype(np.float32)
     color, scaled = (cv2.inpaint(image, mask, INPAINT_RADIUS_PX, cv2.INPAINT_TELEA) for image in (color, scaled))
     return color, scaled / 1000
 

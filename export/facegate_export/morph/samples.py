@@ -7,7 +7,7 @@ import numpy as np
 
 from facegate.scans.drawing import frontal_view
 from facegate_export.morph.blending import ALL_KEYPOINTS, keypoint_morph
-from facegate_export.morph.captures import as_cloud
+from facegate_export.morph.captures import as_cloud, restyled
 from facegate_export.morph.cohort import Sitting
 from facegate_models.face.landmarks import SIXTY_EIGHT
 from facegate_models.morph.face import UNMOVED, Face3D
@@ -17,14 +17,12 @@ from facegate_models.morph.face import UNMOVED, Face3D
 class Sample:
     face: Face3D
     is_morph: bool
-    sitting: Sitting
-    """The person, or the first of the two."""
 
 
 def partner(sitting: Sitting, others: list[Sitting], rng: np.random.Generator) -> Sitting:
     """Someone else, and mostly of the same kind, since a morph of unlike people deceives nobody."""
     for index in rng.permutation(len(others)):
-        other = others[index]
+        other = others[int(index)]
         if other.name != sitting.name and (other.head == sitting.head or rng.random() < 0.05):
             return other
     return next(other for other in others if other.name != sitting.name)
@@ -39,29 +37,34 @@ def varied_morph(first: Face3D, second: Face3D, rng: np.random.Generator) -> Fac
 
 
 def resampled(face: Face3D, rng: np.random.Generator) -> Face3D:
-    """The face as it comes back from a file of 12,000 to 120,000 points."""
-    cloud = as_cloud(face, int(np.exp(rng.uniform(np.log(12_000), np.log(120_000)))), rng)
+    """The face as it comes back from a file of 20,000 to 120,000 points."""
+    cloud = as_cloud(face, int(np.exp(rng.uniform(np.log(20_000), np.log(120_000)))), rng)
     return Face3D(*frontal_view(cloud, UNMOVED, face.step_mm), face.landmarks_mm)
 
 
-def samples(sittings: list[Sitting], count: int, rng: np.random.Generator, control: bool = True) -> Iterator[Sample]:
-    """Morphs and bona fide faces in turn.
+def samples(
+    sittings: list[Sitting], count: int, rng: np.random.Generator, control: bool = True, restyle: float = 0.0
+) -> Iterator[Sample]:
+    """Morphs and bona fide faces in turn. `restyle` is the share of people who get another skin first.
 
     With the control, half of the bona fide faces are one person's two captures, put through the same morphing.
     """
+
+    def captures(sitting: Sitting, at_kiosk: bool) -> Iterator[Face3D]:
+        style = int(rng.integers(2**32)) if rng.random() < restyle else None
+        for face in [sitting.live] * at_kiosk + [sitting.scans[index] for index in rng.permutation(len(sitting.scans))]:
+            yield face if style is None else restyled(face, style)
+
     for number in range(count):
-        sitting, is_morph = sittings[number // 2 % len(sittings)], number % 2 == 1
-        at_kiosk = rng.random() < 0.08
-        first, second = (sitting.scans[index] for index in rng.permutation(len(sitting.scans))[:2])
-        face = sitting.live if at_kiosk else first
+        sitting, is_morph, at_kiosk = sittings[number // 2 % len(sittings)], number % 2 == 1, rng.random() < 0.08
+        face = next(own := captures(sitting, at_kiosk))
         if is_morph:
-            other = partner(sitting, sittings, rng)
-            second = other.live if at_kiosk else other.scans[rng.integers(len(other.scans))]
-            face = varied_morph(face, replace(second, color=None) if rng.random() < 0.04 else second, rng)
-        elif control and rng.random() < 0.5:
-            face = varied_morph(face, second, rng)
-        if rng.random() < 0.25:
+            second = next(captures(partner(sitting, sittings, rng), at_kiosk))
+            face = varied_morph(face, replace(second, color=None) if rng.random() < 0.05 else second, rng)
+        elif control and rng.random() < 0.5 and not at_kiosk:
+            face = varied_morph(face, next(own), rng)
+        if rng.random() < 0.3:
             face = resampled(face, rng)
         elif face.color is not None and not at_kiosk:
             face = replace(face, color=face.color * face.known[..., None])
-        yield Sample(face, is_morph, sitting)
+        yield Sample(face, is_morph)

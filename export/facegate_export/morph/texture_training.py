@@ -14,16 +14,25 @@ from facegate_export.morph.fitting import calibrated_svm, descend, features
 from facegate_export.morph.networks.heads import Detector
 from facegate_export.morph.networks.pictures import TextureNet
 from facegate_export.morph.samples import samples
+from facegate_export.user_models import read_weights
 from facegate_models.arrays import Array
+from facegate_models.errors import InputError
 from facegate_models.geometry import sample
 from facegate_models.morph.inputs import TEXTURE_PX, texture, texture_window
 
-SAMPLES, STEPS, BATCH, RATE = 20_000, 9_000, 32, 4e-3
+SAMPLES, STEPS, BATCH, RATE = 16_000, 5_500, 32, 8e-4
+RESTYLED = 0.6
 CROP_PX = 96
 
 
 def windows(sittings: list[Sitting], count: int, seed: int) -> dict[str, Array]:
-    made = tqdm(samples(sittings, count, np.random.default_rng(seed)), "morphs", count, unit="face", disable=None)
+    made = tqdm(
+        samples(sittings, count, np.random.default_rng(seed), restyle=RESTYLED),
+        "morphs",
+        count,
+        unit="face",
+        disable=None,
+    )
     colors, labels = np.empty((count, TEXTURE_PX, TEXTURE_PX, 3), np.uint8), np.empty(count, bool)
     for index, one in enumerate(made):
         colors[index], labels[index] = texture_window(one.face), one.is_morph
@@ -38,17 +47,31 @@ def _crop(color: Array, rng: np.random.Generator) -> Array:
     return texture(worn(crop if rng.random() < 0.5 else np.ascontiguousarray(crop[:, ::-1]), rng))
 
 
-def train_texture(run: Path, training: list[Sitting], calibration: list[Sitting], seed: int, size: float) -> Detector:
+def _start_from(resnet: Path, backbone: TextureNet) -> None:
+    """Takes ImageNet's weights, and keeps its stem as it is."""
+    weights = read_weights(resnet)
+    for name, own in backbone.state_dict().items():
+        if name not in weights or weights[name].shape != own.shape:
+            raise InputError(f"{resnet}: not a ResNet18: it has no {name} of shape {tuple(own.shape)}")
+    backbone.load_state_dict(weights, strict=False)
+    nn.ModuleList([backbone.conv1, backbone.bn1]).requires_grad_(False)
+
+
+def train_texture(
+    run: Path, training: list[Sitting], calibration: list[Sitting], resnet: Path | None, seed: int, size: float
+) -> Detector:
     count = max(round(SAMPLES * size**1.3), BATCH)
     data = cached(run / "windows.npz", lambda: windows(training, count, seed))
     backbone, head = TextureNet(), nn.Conv2d(TextureNet.FEATURES, 1, 1)
-    both = nn.Sequential(backbone.places, head).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if resnet is not None:
+        _start_from(resnet, backbone)
+    both = nn.ModuleList([backbone, head]).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def loss(rng: np.random.Generator) -> Tensor:
         """Each place is asked too, so that the network does not lean on one part of the face."""
         chosen = rng.integers(count, size=BATCH)
         crops = np.array([_crop(data["color"][index], rng).transpose(1, 2, 0) for index in chosen])
-        places = both(torch.from_numpy(crops).permute(0, 3, 1, 2)).float().flatten(1)
+        places = head(backbone.places(torch.from_numpy(crops).permute(0, 3, 1, 2))).float().flatten(1)
         labels = torch.from_numpy(data["is_morph"][chosen]).float()
         entropy = nn.functional.binary_cross_entropy_with_logits
         return entropy(2 * places.mean(dim=1), labels) + 0.5 * entropy(places, labels[:, None].expand_as(places))

@@ -25,12 +25,14 @@ SHAPE_SAMPLES = 1600
 SHAPE_COST = 1e-4
 
 
-def train_morph(run: Path, *, seed: int, photos: Path | None, head: Path | None, size: float) -> None:
+def train_morph(
+    run: Path, *, seed: int, photos: Path | None, head: Path | None, size: float, resnet: Path | None = None
+) -> None:
     """Works in the run's FOLDER, and goes on from its last step if called again. Size 1 is the shipped model."""
     run /= FOLDER
     training, calibration = sittings_of(run, seed=seed, photos=photos, head=head, size=size)
     torch.manual_seed(seed)
-    texture = train_texture(run, training, calibration, seed, size)
+    texture = train_texture(run, training, calibration, resnet, seed, size)
     differential = train_differential(run, training, calibration, texture, seed, size)
 
     def seen(sittings: list[Sitting], count: int) -> tuple[Array, Array]:

@@ -39,7 +39,8 @@ def trials(count: int, photos: Path | None, head: Path | None, cache: Path) -> l
 
 
 def _captured(cohort: Cohort, count: int) -> Iterator[tuple[str, int, list[Face3D]]]:
-    networks, earlier = face_networks(Engine()), {}
+    networks = face_networks(Engine())
+    earlier: dict[int, tuple[str, Face3D, Face3D]] = {}
     for number in tqdm(range(count + KINDS_OF_PERSON), "test people", unit="person", disable=None):
         rng, person, kind = (
             np.random.default_rng([cohort.seed, number]),

@@ -114,7 +114,7 @@ def fit_pose(points: Array, target_mm: Array | None = None) -> tuple[Pose, float
 def lookup(image: Array, cells: Array) -> Array:
     """A float image's values at (..., 2) positions, interpolated; NaN beyond its edge."""
     at = np.asarray(cells, np.float32).reshape(-1, cells.shape[-2], 2)
-    values = cv2.remap(image, at, None, cv2.INTER_LINEAR, borderValue=(np.nan,) * 4)  # type: ignore[call-overload]
+    values = cv2.remap(image, at, None, cv2.INTER_LINEAR, borderValue=(np.nan,) * 4)
     return np.reshape(values, (*cells.shape[:-1], *image.shape[2:]))
 
 
@@ -147,4 +147,5 @@ def normals(z: Array, step: float) -> Array:
     """Unit normals (rows, columns, 3) of a depth picture, pointing at the viewer."""
     dx, dy = (cv2.Sobel(z, cv2.CV_32F, *order, scale=1 / (8 * step)) for order in ((1, 0), (0, 1)))
     inverse = 1 / np.sqrt(dx * dx + dy * dy + 1)
-    return cv2.merge([dx * inverse, dy * inverse, -inverse])
+    unit: Array = cv2.merge([dx * inverse, dy * inverse, -inverse])
+    return unit

@@ -118,7 +118,7 @@ def _mean_face_mm() -> Array:
     x, y, z = mean_shape_mm().T
     weights = np.linalg.lstsq(np.column_stack([x**0, y, x * x, y * y]), z)[0]
     x, y = grid_mm(CELL_MM).reshape(-1, 2).T
-    return (np.column_stack([x**0, y, x * x, y * y]) @ weights).astype(np.float32)
+    return np.asarray(np.column_stack([x**0, y, x * x, y * y]) @ weights, np.float32)
 
 
 def _mean_depth(points_mm: Array) -> Array:

@@ -28,12 +28,13 @@ def texture_window(face: Face3D) -> Array:
 
 
 def texture(color: Array) -> Array:
-    """(3, height, width): log colour less its local mean, which removes exposure, tint and most of the lighting."""
-    floor = 0.12 * sum(cv2.mean(color)) / 3 + 1  # keeps the noise of dark pixels from being magnified
+    """(3, height, width): log colour less its local mean, at one contrast. That removes exposure, tint and gamma."""
+    floor = 0.3 * sum(cv2.mean(color)) / 3 + 1  # keeps the noise of dark pixels from being magnified
     log = cv2.LUT(color, np.log(np.arange(256, dtype=np.float32) + np.float32(floor)))
     size = log.shape[1::-1]
     coarse = cv2.resize(log, (size[0] // 8, size[1] // 8), interpolation=cv2.INTER_AREA)
-    detail: Array = (log - cv2.resize(cv2.GaussianBlur(coarse, (0, 0), 1.5), size)) * 5
+    detail: Array = log - cv2.resize(cv2.GaussianBlur(coarse, (0, 0), 2.5), size)
+    detail *= 0.7 / (cv2.norm(detail) / detail.size**0.5 + 0.01)
     return detail.transpose(2, 0, 1)
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from facegate_models.bundle import Bundle
 
 THRESHOLD = 0.5
+MIN_OVERLAP = 0.35  # of the places compared; two faces that each meet MIN_COVERAGE share more
 MAX_LOGIT = 15.0  # keeps a score from rounding to exactly 0 or 1
 
 
@@ -52,7 +53,7 @@ class MorphScorer:
     def compare(self, reference: Face3D, live: Face3D) -> Comparison:
         evidence = comparison_inputs(Relief.of(reference), Relief.of(live), self._texture_logit(reference))
         morph, stranger = self._run(DIFFERENTIAL, evidence)
-        return Comparison(probability(morph), stranger < 0)
+        return Comparison(probability(morph), stranger < 0 and float(evidence["context"][0]) >= MIN_OVERLAP)
 
     def _texture_logit(self, face: Face3D) -> float | None:
         if face.color is None or not self._spec.uses_color:

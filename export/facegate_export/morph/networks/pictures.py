@@ -9,43 +9,45 @@ from facegate_export.morph.networks.points import CLASSES, perceptron
 
 
 def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+    return nn.Sequential(nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False), nn.BatchNorm2d(outputs))
 
 
 class _Residual(nn.Module):
+    """ResNet's basic block, with torchvision's names."""
+
     def __init__(self, inputs: int, outputs: int, stride: int = 1) -> None:
         super().__init__()
-        self.path = nn.Sequential(_convolution(inputs, outputs, stride), _convolution(outputs, outputs)[:-1])
-        self.skip = nn.Identity() if stride == 1 else _convolution(inputs, outputs, stride, 1)[:-1]
+        self.conv1, self.bn1 = _convolution(inputs, outputs, stride)
+        self.conv2, self.bn2 = _convolution(outputs, outputs)
+        self.downsample = nn.Identity() if stride == 1 else _convolution(inputs, outputs, stride, 1)
 
     def forward(self, picture: Tensor) -> Tensor:
-        return torch.relu(self.path(picture) + self.skip(picture))
+        path: Tensor = self.bn2(self.conv2(self.bn1(self.conv1(picture)).relu_()))
+        return path.add_(self.downsample(picture)).relu_()
 
 
 class TextureNet(nn.Module):
     """Looks for what blending two skins leaves: doubled edges, and marks at half their contrast.
 
-    Each place is judged by about 4 cm around it, too little to learn who the training people are.
+    It is ResNet18's stem and the first block of each of its first three stages, and can start from their weights.
     """
 
-    FEATURES = 96
+    FEATURES = 256
 
     def __init__(self) -> None:
         super().__init__()
-        self.places = nn.Sequential(
-            _convolution(3, 32, 2, 4),
-            _convolution(32, 32, 2),
-            _convolution(32, 32),
-            _convolution(32, 64, 2),
-            _convolution(64, 64),
-            _convolution(64, self.FEATURES, 2),
-            _convolution(self.FEATURES, self.FEATURES, 1, 1),
-        )
+        self.conv1, self.bn1 = _convolution(3, 64, 2, 7)
+        self.layer1 = nn.Sequential(_Residual(64, 64))
+        self.layer2 = nn.Sequential(_Residual(64, 128, 2))
+        self.layer3 = nn.Sequential(_Residual(128, self.FEATURES, 2))
+
+    def places(self, texture: Tensor) -> Tensor:
+        stem = nn.functional.max_pool2d(self.bn1(self.conv1(texture)), 3, 2, 1).relu_()
+        places: Tensor = self.layer3(self.layer2(self.layer1(stem)))
+        return places
 
     def forward(self, texture: Tensor) -> Tensor:
-        places: Tensor = self.places(texture)
-        return places.mean(dim=(2, 3))
+        return self.places(texture).mean(dim=(2, 3))
 
 
 class SimpleView(nn.Module):
@@ -55,7 +57,9 @@ class SimpleView(nn.Module):
         super().__init__()
         sizes = [round(size * width) for size in (16, 16, 32, 64, 128)]
         stages = [(_Residual(a, b, 1 if a == b else 2), _Residual(b, b)) for a, b in pairwise(sizes)]
-        self.resnet = nn.Sequential(_convolution(1, sizes[0]), *(block for stage in stages for block in stage))
+        self.resnet = nn.Sequential(
+            _convolution(1, sizes[0]), nn.ReLU(), *(block for stage in stages for block in stage)
+        )
         self.head = nn.Sequential(perceptron(6 * sizes[-1], sizes[-1]), nn.Linear(sizes[-1], CLASSES))
 
     def forward(self, views: Tensor) -> Tensor:
@@ -81,9 +85,9 @@ class Led3D(nn.Module):
     def forward(self, relief: Tensor) -> Tensor:
         picture, scales = relief.contiguous(memory_format=torch.channels_last), []
         for block in self.blocks:
-            picture = nn.functional.max_pool2d(block(picture), 2)
+            picture = nn.functional.max_pool2d(block(picture), 2).relu_()
             scales.append(nn.functional.max_pool2d(picture, picture.shape[-1] // 8))
-        embedding: Tensor = self.balanced(self.attention(self.joined(torch.cat(scales, dim=1))).flatten(1))
+        embedding: Tensor = self.balanced(self.attention(self.joined(torch.cat(scales, dim=1)).relu_()).flatten(1))
         return embedding
 
     embed = forward

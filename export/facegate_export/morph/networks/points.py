@@ -20,7 +20,7 @@ def perceptron(*sizes: int) -> nn.Sequential:
 def _each(layers: nn.Module, points: Tensor) -> Tensor:
     """Applies layers to the last axis."""
     rows: Tensor = layers(points.flatten(0, -2))
-    return rows.unflatten(0, points.shape[:-1])
+    return rows.reshape(*points.shape[:-1], -1)
 
 
 def _scaled(width: float, *sizes: int) -> list[int]:

@@ -1,0 +1,157 @@
+"""Times the morph code on one thread, at its usual size and at ten times that.
+
+python benchmarks/morph.py [SHARED]
+
+With the folder of third-party data, it measures the shipped scores on the real scans and faces there instead.
+"""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
+sys.path[0] = str(
+    Path(__file__).parents[1] / "tests"
+)  # in place of this folder, whose morph.py would hide that package
+
+import numpy as np
+
+from facegate.reference import load_reference
+from facegate.scans.canonical import canonical_face
+from facegate.scans.ply import write_ply
+from facegate.scans.reading import read_scan
+from facegate.simulator import simulate
+from facegate.simulator.clips import with_landmarks
+from facegate_export.morph.captures import Scanner
+from facegate_export.morph.cohort import Cohort
+from facegate_export.morph.making import Maker, finished_morph
+from facegate_export.tables import write_rows
+from facegate_models.bundle import Bundle
+from facegate_models.errors import InputError
+from facegate_models.face.networks import face_networks
+from facegate_models.morph.scorer import THRESHOLD, MorphScorer
+from morph import real_data
+from morph.scan_files import cloud, glb, mesh
+
+POINTS = 85_000
+bundle = Bundle.load()
+scorer, networks = MorphScorer(bundle), face_networks(bundle.engine)
+
+
+def call(name, function, repeats=5):
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        function()
+        times.append(time.process_time() - start)
+    print(f"{name:<52}{np.median(times) * 1000:8.1f} ms")
+
+
+def command(name, folder, *arguments):
+    child = subprocess.Popen(
+        [sys.executable, "-m", "facegate", "morph", *arguments], cwd=folder, stdout=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0
+    print(f"{name:<52}{usage.ru_utime + usage.ru_stime:8.2f} s {usage.ru_maxrss / 1024:6.0f} MB")
+
+
+def speed(folder):
+    frames = list(with_landmarks(list(simulate("bona_fide", 0, 75))[::5]))
+    live, textured = real_data.fused(frames), glb(mesh(0, 1))
+    call("fusion of a presentation", lambda: real_data.fused(frames), 21)
+    call("live score", lambda: scorer.live(live), 21)
+    call("differential score", lambda: scorer.compare(live, live), 21)
+    call("reference, textured GLB", lambda: load_reference(textured, "glb", bundle))
+    for times in (1, 10):
+        points = POINTS * times
+        for seed, name in enumerate(("a.ply", "b.ply")):
+            (folder / name).write_bytes(data := write_ply(cloud(seed, points)))
+        call(f"reference, {points:,} points", lambda data=data: load_reference(data, "ply", bundle), 3)
+        paths = [folder / name for name in ("a.ply", "b.ply", "m.ply")]
+        call(
+            f"morph, file to file, {points:,} points",
+            lambda paths=paths: Maker(0.5, "keypoints", False).make(*paths),
+            3,
+        )
+        command(f"`score`, {points:,} points", folder, "score", "a.ply")
+        command(f"`make`, {points:,} points", folder, "make", "a.ply", "b.ply", "-o", "m.ply")
+        command(
+            f"`quality`, 2 scans of {points:,} points",
+            folder,
+            "quality",
+            "--bona-fide",
+            "a.ply",
+            "--morphs",
+            "b.ply",
+            "-o",
+            ".",
+        )
+        scores = np.random.default_rng(0).random(54_000 * times).tolist()
+        rows = [
+            ("", "", s) if n % 14 else (f"m{n // 112}", "xy"[n // 14 % 2], s)
+            for n, s in enumerate(scores[: 53_760 * times])
+        ]
+        write_rows(folder / "scores.csv", ("morph", "subject", "score"), rows)
+        command(f"`vulnerability`, {len(rows):,} scores", folder, "vulnerability", "--scores", "scores.csv", "-o", ".")
+
+
+def real(shared):
+    def say(name, flags):
+        flags = list(flags)
+        print(f"{name:<72}{sum(flags)} of {len(flags)}")
+
+    def flagged(name, faces):
+        scores = [scorer.single(face) for face in faces]
+        say(f"flagged: {name} (highest score {max(scores):.2f})", (score >= THRESHOLD for score in scores))
+
+    def referred(name, pairs):
+        found = [scorer.compare(*pair) for pair in pairs]
+        say(f"referred: {name}", (one.differential >= THRESHOLD or not one.same_person for one in found))
+        say("  as a mismatch", (not one.same_person for one in found))
+
+    scans = {
+        name: canonical_face(read_scan(shared / "data/scans" / path), name, networks)
+        for name, path in real_data.SCANS.items()
+    }
+    cohort, rng = (
+        Cohort("test", 0, shared / "data/photos", shared / "data/head_model/ict_head.npz"),
+        np.random.default_rng(0),
+    )
+    others = [Scanner(cohort.person(6 * number), networks).scan(rng) for number in range(21)]
+    flagged("real scans", scans.values())
+    flagged(
+        "james morphed with the other real scans",
+        (finished_morph(scans["james"], scans[name]) for name in list(scans)[1:]),
+    )
+    flagged("james morphed with test photographs", (finished_morph(scans["james"], other) for other in others))
+    flagged("live clips and the mannequin", [*real_data.live_clips(shared), head := real_data.live_mannequin(shared)])
+    referred("the mannequin's own scan", [(scans["mannequin"], head)])
+    referred(
+        "its morphs",
+        [(finished_morph(scans["mannequin"], other), head) for other in (scans["james"], scans["meshmonk"], *others)],
+    )
+
+    frames, found, people = list(real_data.depth_faces(shared, networks)), [], {}
+    flagged("depth faces, by shape", (replace(real_data.fused([one[1:]]), color=None) for one in frames))
+    for who, frame, marks in frames:
+        people.setdefault(who, []).append((frame, marks))
+        with contextlib.suppress(InputError):
+            found.append(canonical_face(real_data.bare_cloud(frame), who, networks))
+    flagged(f"those of {len(frames)} found as bare clouds", found)
+    references = [replace(real_data.fused(own[: len(own) // 2]), color=None) for own in people.values()]
+    live = [real_data.fused(own[len(own) // 2 :]) for own in people.values()]
+    pairs = [(a, b) for a in range(len(live)) for b in range(len(live)) if a != b]
+    referred("depth faces, own", zip(references, live, strict=True))
+    referred("depth faces, morphs", ((finished_morph(references[a], references[b]), live[a]) for a, b in pairs))
+    referred("depth faces, strangers", ((references[b], live[a]) for a, b in pairs))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        real(Path(sys.argv[1])) if sys.argv[1:] else speed(Path(scratch))
