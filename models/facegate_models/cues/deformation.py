@@ -7,12 +7,13 @@ from facegate_models.face.tracker import Face
 from facegate_models.frame import Frame
 from facegate_models.scores import shortfall
 
-MIN_SUPPLE_MM2 = 120.0  # docs/accuracy.md gives the margins on either side
+MIN_SUPPLE_MM2 = 150.0  # docs/accuracy.md gives the margins on either side
 KEPT_FRAMES = 80  # ten seconds of mesh frames, at their most frequent
 MAX_TURN_DEG = 8.0
 TURN_COST_MM = 0.7  # a degree of turn between two frames costs as much as this much gape gains
-ENOUGH_GAPE_MM = 14.0  # the flow loses a chin that moves much further
-MIN_PROMISE_MM = 4.0
+ENOUGH_GAPE_MM = 12.0  # much further, and the flow loses the chin and the cheeks change their shading
+TRY_COST_MM = 2.0  # a frame that has failed once may be blurred or puckered, so others get their turn
+MIN_PROMISE_MM = 3.5
 RETRY_S = 0.25
 
 
@@ -50,7 +51,8 @@ class Deformation:
         """Measures the pair that is waiting, if any."""
         if self._waiting:
             closed, opened = sorted(self._waiting[1:], key=lambda key: key.gape_mm)
-            supple_mm2 = self._meter.measure(closed, opened).supple_mm2
+            supple_mm2 = self._meter.supple_mm2(closed, opened)
+            closed.tries, opened.tries = closed.tries + 1, opened.tries + 1
             self.supple_mm2 = max(self.supple_mm2 or 0.0, supple_mm2)
             self.alive = supple_mm2 > MIN_SUPPLE_MM2 and closed.solid and opened.solid
             self._waiting = None
@@ -62,4 +64,5 @@ class Deformation:
 def _promise(first: KeyFrame, second: KeyFrame) -> float:
     turn = max(abs(a - b) for a, b in zip(first.pose_deg, second.pose_deg, strict=True))
     gape = abs(first.gape_mm - second.gape_mm)
-    return min(gape, ENOUGH_GAPE_MM + (ENOUGH_GAPE_MM - gape) / 4) - TURN_COST_MM * turn if turn < MAX_TURN_DEG else 0.0
+    cost = TURN_COST_MM * turn + TRY_COST_MM * min(first.tries + second.tries, 2)
+    return min(gape, ENOUGH_GAPE_MM + (ENOUGH_GAPE_MM - gape) / 6) - cost if turn < MAX_TURN_DEG else 0.0

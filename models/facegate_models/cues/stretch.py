@@ -4,13 +4,13 @@ Optical flow only proposes a motion. The pixels then have to prefer it to two ri
 with the head (a mannequin, or a mask however it is pushed), and that it moved in two pieces (a hinged jaw).
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from facegate_models.arrays import Array
+from facegate_models.cues.rigid import HEAD, JAW
 from facegate_models.face import landmarks as marks
 from facegate_models.face.tracker import Face
 from facegate_models.face.views import View
@@ -25,11 +25,13 @@ PIXELS = cv2.merge([COLUMNS, ROWS])
 
 OPENING_MARGIN_MM = 6  # a mask's holes are cut this much wider than the eyes and lips
 OUTLINE_MARGIN_MM = 7  # the face's outline slides over the room
+CHEEK_FROM_LIPS_MM, CHEEK_FROM_OUTLINE_MM = 8, 12  # the cheeks decide, so they keep further from both
 MAX_RELIEF_MM = 80
 WINDOW = (7, 7)
 SKIN_SMOOTHNESS_PX = 4.5
 MIN_CHIN_DROP_MM = 3.0  # a real mannequin under a moving camera shows up to 1.8 mm
-MIN_CHIN_AGREEMENT = 0.25
+MIN_CHIN_AGREEMENT = 0.12
+FREEDOM_COST = 0.1  # a free motion fits noise too, so it has to be this much better (in log error) to win a pixel
 
 
 class KeyFrame:
@@ -37,7 +39,7 @@ class KeyFrame:
 
     def __init__(self, frame: Frame, face: Face, *, solid: bool) -> None:
         assert frame.depth_m is not None and face.distance_m is not None
-        self.solid = solid
+        self.solid, self.tries = solid, 0
         self.grey = cv2.cvtColor(VIEW.cut_smoothly(frame.color, face.to_image)[USED], cv2.COLOR_RGB2GRAY)
         self._relief_m = VIEW.cut(frame.depth_m, face.to_image, cv2.INTER_NEAREST)[USED] - face.distance_m
         self.points = VIEW.place(face.landmarks[:, :2], face.to_image) - ORIGIN
@@ -86,7 +88,10 @@ class Zones:
         self.upper = face & ~eyes & (nose_y > ROWS) & (Y_MM > -8)
         self.chin = key.inside(marks.OVAL, -3) & ~lips & (key.points[17, 1] < ROWS) & (np.abs(COLUMNS - chin_x) < 15)
         self.jaw = (face & ~lips & (key.points[13, 1] < ROWS)) | self.chin
-        self.cheeks = face & ~lips & (nose_y - 8 < ROWS) & (np.abs(COLUMNS - nose_x) > 14)
+        self.cheeks = (
+            face & key.inside(marks.OVAL, -CHEEK_FROM_OUTLINE_MM) & ~key.inside(marks.LIPS, CHEEK_FROM_LIPS_MM)
+        )
+        self.cheeks &= (nose_y - 8 < ROWS) & (np.abs(COLUMNS - nose_x) > 14)
         self.left = nose_x > COLUMNS
         self.skin = (face & ~lips) | self.chin
         self.mean = LocalMean(self.skin)
@@ -95,48 +100,97 @@ class Zones:
         self.position = np.dstack([np.ones_like(X_MM), X_MM / 50, (Y_MM - 20) / 50, key.relief_mm() / 50])
 
 
-def _modes(*flows: tuple[list[int], list[int]]) -> Array:
-    return np.array(flows, np.float64).transpose(0, 2, 1)
+class Comparison:
+    """The tests that one pair of frames must pass, given the optical flow between them."""
 
+    def __init__(self, closed: KeyFrame, opened: KeyFrame, flow: Array) -> None:
+        self._closed, self._opened = closed, opened
+        self._zones = zones = closed.zones
+        self._head = HEAD.fit(flow, zones.upper, zones.gradient, zones.position, (0, 0), (4, 1.5, 0.7))
+        self._own = flow - self._head
+        self._drop = np.median(self._own[zones.chin], axis=0)
+        self.drop_mm = float(self._drop[1]) * VIEW.pixel_mm
 
-# A small rigid motion moves a pixel linearly in (1, x, y, z). Each mode gives those terms for x, then for y.
-ONE, X, Y, Z, MINUS_Y, NONE = [1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1], [0, 0, -1, 0], [0, 0, 0, 0]
-HEAD_MODES = _modes((ONE, NONE), (NONE, ONE), (X, Y), (MINUS_Y, X), (Z, NONE), (NONE, Z))
-HEAD_STIFFNESS = np.full(6, 0.05)
-JAW_MODES = _modes((ONE, NONE), (NONE, ONE), (X, NONE), (MINUS_Y, X), (Z, NONE), (NONE, Z), (NONE, Y))
-JAW_STIFFNESS = np.array([0.01, 0.01, 3, 1, 3, 0.05, 1])  # a hinge swings down, but hardly twists or grows
+    @cached_property
+    def _later(self) -> Array:
+        """The open frame, at the closed one's exposure."""
+        first, second = (
+            cv2.mean(key.smooth, self._zones.upper.view(np.uint8))[0] for key in (self._closed, self._opened)
+        )
+        return self._opened.smooth * (first / max(second, 1))
 
+    def _residual(self, motion: Array | float) -> Array:
+        """What a motion on top of the head's leaves unexplained, apart from light that is wider than a window."""
+        difference = self._closed.smooth - cv2.remap(self._later, PIXELS + self._head + motion, None, cv2.INTER_LINEAR)
+        residual: Array = difference - self._zones.mean(difference)
+        return residual
 
-def rigid_flow(
-    flow: Array,
-    zone: Array,
-    gradient: Array,
-    position: Array,
-    modes: Array,
-    stiffness: Array,
-    start: Array,
-    scales: Array,
-) -> Array:
-    """The rigid motion nearest to the flow in a zone, by reweighted least squares along the picture's gradient."""
-    chosen = zone[::2, ::2]
-    seen, slope = flow[::2, ::2][chosen], gradient[::2, ::2][chosen]
-    steepness = np.hypot(slope[:, 0], slope[:, 1])
-    slope = slope / (steepness + steepness.mean() * 0.7 + 1e-3)[:, None]
-    basis = position[::2, ::2][chosen] @ modes
-    design, target = np.einsum("kpc,pc->kp", basis, slope), np.einsum("pc,pc->p", seen, slope)
-    amounts = start
-    for scale in scales:
-        miss = seen - (amounts @ basis.reshape(len(modes), -1)).reshape(-1, 2)
-        weighted = design / (1 + np.einsum("pc,pc->p", miss, miss) / scale**2) ** 2
-        amounts = np.linalg.solve(weighted @ design.T + np.diag(stiffness), weighted @ target + stiffness * start)
-    return cv2.transform(position, np.tensordot(amounts, modes, 1).T)
+    @cached_property
+    def _still_error(self) -> Array:
+        return self._residual(0) ** 2
 
+    @cached_property
+    def _flow_miss(self) -> Array:
+        return self._zones.mean(self._residual(self._own) ** 2)
 
-@dataclass(frozen=True)
-class Stretch:
-    chin_drop_mm: float = 0.0
-    supple_mm2: float = 0.0
-    """The area of cheek that only stretching explains, less the area that rigid pieces explain better."""
+    @cached_property
+    def _noise(self) -> float:
+        return float(np.median(self._zones.mean(self._still_error)[self._zones.upper])) + 0.05
+
+    def chin_moved(self) -> bool:
+        """The chin's own pixels say so, and not only the flow that spills over from the lips."""
+        zones = self._zones
+        refuted = zones.mean(self._still_error) > 2 * (self._flow_miss + self._noise)
+        followed = (self._flow_miss < zones.contrast) & (self._own[..., 1] > self._drop[1] / 2)
+        return bool((refuted & followed)[zones.chin].mean() >= MIN_CHIN_AGREEMENT)
+
+    def _as_jaw(self) -> Array:
+        zones = self._zones
+        chin = np.array([0, *cv2.mean(zones.position, zones.chin.view(np.uint8))[1:]], np.float32)
+        scales = self._drop[1] * np.array([0.25, 0.15, 0.15])
+        return JAW.fit(self._own, zones.jaw, zones.gradient, zones.position - chin, self._drop, scales)
+
+    def _as_skin(self) -> Array:
+        """The flow smoothed over the places where it can be trusted, then one wide Lucas-Kanade step."""
+        zones, own = self._zones, self._own
+
+        def spread(weight: Array, *images: Array | int) -> list[Array]:
+            return [cv2.GaussianBlur(weight * image, (27, 27), SKIN_SMOOTHNESS_PX) for image in images]
+
+        trust = (np.sqrt(np.abs(zones.contrast)) + 0.1) / (
+            1 + 4 * (self._flow_miss / (zones.contrast + self._noise)) ** 2
+        )
+        trust *= zones.skin & (own[..., 1] > -1) & (_length(own) < 1.2 * np.hypot(*self._drop))
+        dx, dy, total = spread(trust, *cv2.split(own), 1)
+        skin: Array = cv2.merge([dx / (total + 1e-4), dy / (total + 1e-4)])
+
+        gx, gy = (slope - zones.mean(slope) for slope in cv2.split(zones.gradient / 8))
+        left = self._residual(skin)
+        weight = zones.skin / (1 + left * left / (9 * self._noise + zones.contrast))
+        xx, xy, yy, xr, yr = spread(weight, gx * gx, gx * gy, gy * gy, gx * left, gy * left)
+        damping = 0.1 * (xx + yy + self._noise)
+        xx, yy = xx + damping, yy + damping
+        determinant = xx * yy - xy * xy
+        skin += cv2.merge([(yy * xr - xy * yr) / determinant, (xx * yr - xy * xr) / determinant])
+        return skin
+
+    def supple_mm2(self) -> float:
+        """The area of cheek that only stretching explains, less the area that two rigid pieces explain better."""
+        zones, drop = self._zones, float(self._drop[1])
+        jaw, skin = self._as_jaw(), self._as_skin()
+        cheeks = zones.cheeks & ~self._opened.inside(marks.LIPS, CHEEK_FROM_LIPS_MM)
+        in_cheeks, jaw_error = LocalMean(cheeks), self._residual(jaw) ** 2
+        on_head = zones.mean(self._still_error) < zones.mean(jaw_error)
+        pieces_miss = in_cheeks(np.where(on_head, self._still_error, jaw_error))
+        skin_miss = in_cheeks(self._residual(skin) ** 2)
+
+        floor = 0.1 * self._noise
+        vote = np.clip(np.log((pieces_miss + floor) / (skin_miss + floor)) - FREEDOM_COST, -1, 0.7) / 0.7
+        explained = (skin_miss < 0.7 * zones.contrast) | ((vote < 0) & (pieces_miss < 0.7 * zones.contrast))
+        between = (np.minimum(_length(skin), _length(skin - jaw)) > max(0.5, 0.1 * drop)) & (skin[..., 1] > 0.12 * drop)
+        votes = vote * (cheeks & between & explained) * VIEW.pixel_mm**2
+        left, right = float(votes[zones.left].sum()), float(votes[~zones.left].sum())
+        return (left + right) / 2 + min(left, right)  # a highlight or a hand is on one side only
 
 
 class StretchMeter:
@@ -144,64 +198,14 @@ class StretchMeter:
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
         self._flow.setFinestScale(0)
         self._flow.setVariationalRefinementIterations(0)
-        self._flow.setGradientDescentIterations(16)
 
-    def measure(self, closed: KeyFrame, opened: KeyFrame) -> Stretch:
+    def supple_mm2(self, closed: KeyFrame, opened: KeyFrame) -> float:
+        """0 unless the chin dropped."""
         zones = closed.zones
         if min(np.count_nonzero(zone) for zone in (zones.chin, zones.upper, zones.cheeks)) < 30:
-            return Stretch()
-        flow = self._flow.calc(closed.grey, opened.grey, None)  # type: ignore[call-overload]
-        head = rigid_flow(
-            flow,
-            zones.upper,
-            zones.gradient,
-            zones.position,
-            HEAD_MODES,
-            HEAD_STIFFNESS,
-            np.zeros(6),
-            np.array([4, 1.5, 0.7]),
-        )
-        own = flow - head
-        drop = np.median(own[zones.chin], axis=0)
-        if (drop_mm := float(drop[1]) * VIEW.pixel_mm) < MIN_CHIN_DROP_MM:
-            return Stretch(drop_mm)
-
-        upper = zones.upper.view(np.uint8)
-        later = opened.smooth * (cv2.mean(closed.smooth, upper)[0] / max(cv2.mean(opened.smooth, upper)[0], 1))
-
-        def error(motion: Array) -> Array:
-            """Left unexplained by a motion, apart from changes of light that are wider than a window."""
-            difference = closed.smooth - cv2.remap(later, PIXELS + motion, None, cv2.INTER_LINEAR)
-            squared: Array = (difference - zones.mean(difference)) ** 2
-            return squared
-
-        head_error = error(head)
-        head_miss, flow_miss = zones.mean(head_error), zones.mean(error(flow))
-        noise = float(np.median(head_miss[zones.upper])) + 0.05
-        moved = (head_miss > 2 * (flow_miss + noise)) & (flow_miss < zones.contrast) & (own[..., 1] > drop[1] / 2)
-        if moved[zones.chin].mean() < MIN_CHIN_AGREEMENT:
-            return Stretch()
-
-        from_chin = cv2.subtract(zones.position, (0, *cv2.mean(zones.position, zones.chin.view(np.uint8))[1:]))  # type: ignore[call-overload]
-        start, scales = np.r_[drop, np.zeros(5)], drop[1] * np.array([0.25, 0.15, 0.15])
-        jaw = rigid_flow(own, zones.jaw, zones.gradient, from_chin, JAW_MODES, JAW_STIFFNESS, start, scales)
-        jaw_error = error(head + jaw)
-
-        trust = (np.sqrt(np.abs(zones.contrast)) + 0.1) / (1 + 4 * (flow_miss / (zones.contrast + noise)) ** 2)
-        trust *= zones.skin & (_length(own) < 1.2 * np.hypot(*drop))
-        dx, dy, total = (cv2.GaussianBlur(trust * v, (27, 27), SKIN_SMOOTHNESS_PX) for v in (*cv2.split(own), 1))
-        skin = cv2.merge([dx / (total + 1e-4), dy / (total + 1e-4)])
-
-        cheeks = zones.cheeks & ~opened.inside(marks.LIPS, OPENING_MARGIN_MM)
-        in_cheeks = LocalMean(cheeks)
-        pieces_miss = in_cheeks(np.where(head_miss < zones.mean(jaw_error), head_error, jaw_error))
-        skin_miss = in_cheeks(error(head + skin))
-        vote = np.clip(np.log((pieces_miss + 0.1 * noise) / (skin_miss + 0.1 * noise)), -1, 0.7) / 0.7
-        between = np.minimum(_length(skin), _length(skin - jaw)) > max(0.5, 0.1 * drop[1])
-        explained = (skin_miss < 0.7 * zones.contrast) | (vote < 0)
-        votes = vote * (cheeks & between & explained & (skin[..., 1] > 0.12 * drop[1])) * VIEW.pixel_mm**2
-        left, right = float(votes[zones.left].sum()), float(votes[~zones.left].sum())
-        return Stretch(drop_mm, (left + right) / 2 + min(left, right))  # a highlight or a hand is on one side only
+            return 0.0
+        pair = Comparison(closed, opened, self._flow.calc(closed.grey, opened.grey, None))  # type: ignore[call-overload]
+        return pair.supple_mm2() if pair.drop_mm >= MIN_CHIN_DROP_MM and pair.chin_moved() else 0.0
 
 
 def _length(flow: Array) -> Array:

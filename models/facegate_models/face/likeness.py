@@ -13,8 +13,8 @@ UPPER_FACE = View(top_mm=-42, side_mm=96, size_px=40)
 MEMORY_S = 1.5  # longer than it takes to pull a mask over a face
 SIMILAR_POSE_DEG = 12.0
 ALLOWANCE_A_DEGREE = 0.015  # turning changes a face's look, most of all close to the camera
-SAME_FACE = 0.75  # under this, another face may have come, so a sign of life has to be shown again
-OTHER_FACE = 0.5  # under this it has, and the track ends
+SAME_FACE = 0.8  # under this, another face may have come, so a sign of life has to be shown again
+OTHER_FACE = 0.68  # under this it has, and the track ends
 
 
 class Likeness:
@@ -22,7 +22,7 @@ class Likeness:
         x, y = UPPER_FACE.grid_mm
         self._model = np.dstack([x, y, np.nan_to_num(mean_depth_mm(UPPER_FACE)), np.ones_like(x)]).astype(np.float32)
         self._fit = np.linalg.pinv(np.column_stack([mean_shape_mm()[STEADY], np.ones(len(STEADY))]))
-        self._unblinking = np.hypot((np.abs(x) - 31.5) / 15, y / 7) > 1
+        self._unblinking = np.hypot((np.abs(x) - 31.5) / 18, (y + 1) / 10) > 1
         self._seen: deque[tuple[float, Array, Array]] = deque()
 
     def forget(self) -> None:
