@@ -64,7 +64,7 @@ class Presentation:
         evidence = self.evidence
         evidence.add(frame, face, usable=set(issues) <= {Reason.NO_DEPTH})
 
-        since, alive = evidence.frames - self._assessed_frames, evidence.deformation.alive
+        since, alive = evidence.frames - self._assessed_frames, evidence.alive
         could_pass = alive and evidence.depth_frames >= WINDOW
         if (
             since >= WINDOW

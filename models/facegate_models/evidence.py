@@ -17,6 +17,7 @@ from facegate_models.face.tracker import Face
 from facegate_models.face.views import CROP, PORTRAIT
 from facegate_models.frame import Frame
 from facegate_models.morph.fusion import FaceFusion
+from facegate_models.top import WINDOW
 
 RELIEF_EVERY = 6  # frames at the most, also while the mesh rests
 MIN_RELIEF_FRAMES = 3  # fewer leave too much of the sensor's noise to raise an alarm on
@@ -42,11 +43,18 @@ class Evidence:
         self.deformation, self.pulse, self.fusion = Deformation(), Pulse(), FaceFusion()
         self._relief = Relief()
         self._best: tuple[float, Frame, Face] | None = None
+        self._trusted_from = 0
+
+    @property
+    def alive(self) -> bool:
+        """Life was shown by the face that fills the scored window."""
+        return self.deformation.alive and self.frames >= self._trusted_from
 
     def add(self, frame: Frame, face: Face, *, usable: bool) -> None:
         """Takes every frame of the track. Only a usable one counts, but any can show that the face has changed."""
         if face.fresh and face.likeness < SAME_FACE:
-            self.deformation, self._best = Deformation(), None
+            self.deformation, self.fusion, self._best = Deformation(), FaceFusion(), None
+            self._trusted_from = self.frames + WINDOW
         if not usable:
             return
         self.frames += 1
@@ -71,7 +79,7 @@ class Evidence:
             reflectance_logit=self.reflectance.logit(),
             shape=self._relief.shape() if self._relief.frames >= MIN_RELIEF_FRAMES else None,
             deformation=self.deformation.score(),
-            alive=self.deformation.alive,
+            alive=self.alive,
             pulse=self.pulse.score(),
             frames=self.frames,
             depth_frames=self.depth_frames,

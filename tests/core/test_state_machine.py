@@ -67,6 +67,10 @@ class ScriptedEvidence:
         self.fusion = SimpleNamespace(result=lambda: "live" if self.depth_frames else None)
         self.sight = None
 
+    @property
+    def alive(self):
+        return self.deformation.alive
+
     def add(self, frame, face, *, usable):
         if usable:
             self.sight = face.sight

@@ -22,7 +22,8 @@ CONVOLUTION_LAYERS = (1, 4, 7, 10, 13, 16, 18)  # as Table 1 numbers them
 
 
 def _example_map() -> Array:
-    return np.random.default_rng(0).dirichlet(np.full(256, 0.5), (WINDOW, 3)).reshape(WINDOW, BINS).astype(np.float32)
+    """Every bin as full as a face's fullest, so that an error in any weight shows."""
+    return np.random.default_rng(0).exponential(0.1, (WINDOW, BINS)).astype(np.float32)
 
 
 def _onnx_weights(path: Path) -> tuple[dict[str, torch.Tensor], onnx.ModelProto]:
