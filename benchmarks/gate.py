@@ -43,7 +43,7 @@ from facegate_models.morph.scorer import MorphScorer
 from facegate_models.top import BINS, WINDOW, TopBuffer
 
 SIZES = [(640, 480), (848, 480), (1280, 720)]
-ROUNDS = 5
+ROUNDS = 3
 STAGES = {
     "detector": [(FaceNetworks, "detect")],
     "mesh": [(FaceNetworks, "mesh")],

@@ -37,8 +37,7 @@ class Deformation:
         if self.alive:
             return
         key = KeyFrame(frame, face, solid=solid)
-        if self._frames:
-            self.supple_mm2 = self.supple_mm2 or 0.0
+        self.supple_mm2 = self.supple_mm2 or 0.0
         pair = max(((_promise(old, key), old, key) for old in self._frames), key=lambda pair: pair[0], default=None)
         self._frames.append(key)
         if pair and pair[0] > (self._waiting[0] if self._waiting else MIN_PROMISE_MM):

@@ -46,6 +46,10 @@ class Square:
     def holds(self, other: "Square") -> bool:
         return max(abs(self.x - other.x), abs(self.y - other.y)) < self.side / 2
 
+    def fits(self, other: "Square") -> bool:
+        """Near enough that the mesh gives the same landmarks from either."""
+        return max(abs(self.x - other.x), abs(self.y - other.y), abs(self.side - other.side)) < self.side / 10
+
     @classmethod
     def around(cls, landmarks: Array) -> "Square":
         """The square that the mesh's landmarks just fit into, turned with the eyes."""

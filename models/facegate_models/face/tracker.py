@@ -23,6 +23,7 @@ MOUTH_MOVED = 0.975  # correlation of the mouth with the last mesh frame's
 MAX_GAP_S = 0.5  # a face can be exchanged unseen in a longer gap between frames
 SEARCH_EVERY_S = 0.15
 FINE_SEARCH_EVERY_S = 1.0
+ALIGNMENT_STEPS, ALIGNED = 3, 0.93
 MIN_ALIGNMENT = 0.85  # correlation with the last mesh frame, under which the mesh runs at once
 CROWD_EVERY_S = 1.3
 CROWD_MEMORY_S = 1.5
@@ -80,11 +81,17 @@ class Aligner:
         smooth /= cv2.norm(smooth) + 1e-6
         return smooth
 
-    def correct(self, patch: Array) -> tuple[Array, float]:
-        """The motion to append to the face's map, and how well the picture matched before it."""
-        view = self._smooth(patch).ravel()
-        grow, turn, x, y = (self._solve @ (self._template - view)).tolist()
-        return np.array([[1 + grow, -turn, x], [turn, 1 + grow, y]]), float(view @ self._template)
+    def align(self, color: Array, guess: Array) -> tuple[Array, float]:
+        """The face's map into a new picture, and how well the picture matched before the last step."""
+        to_image = guess
+        for _ in range(ALIGNMENT_STEPS):
+            patch = sample(color, compose(to_image, UPPER_FACE_TO_MM), UPPER_FACE_SIZE)
+            view = self._smooth(cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY)).ravel()
+            grow, turn, x, y = (self._solve @ (self._template - view)).tolist()
+            to_image = compose(to_image, np.array([[1 + grow, -turn, x], [turn, 1 + grow, y]]))
+            if (match := float(view @ self._template)) > ALIGNED:
+                break
+        return to_image if match > MIN_ALIGNMENT else guess, match
 
     def mouth_moved(self, thumbnail: Array) -> bool:
         mouth = cv2.cvtColor(thumbnail[MOUTH], cv2.COLOR_RGB2GRAY)
@@ -152,9 +159,7 @@ class Tracker:
     def _follow(self, frame: Frame, last: Face) -> Face | None:
         assert self._meshed is not None
         meshed, aligner = self._meshed
-        patch = sample(frame.color, compose(last.to_image, UPPER_FACE_TO_MM), UPPER_FACE_SIZE)
-        motion, match = aligner.correct(cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY))
-        to_image = compose(last.to_image, motion) if match > MIN_ALIGNMENT else last.to_image
+        to_image, match = aligner.align(frame.color, last.to_image)
         landmarks = meshed.landmarks.copy()
         landmarks[:, :2] = apply(compose(to_image, invert(meshed.to_image)), landmarks[:, :2])
         age_s = frame.time_s - self._meshed_s
@@ -166,7 +171,7 @@ class Tracker:
 
         square = Square.around(landmarks)
         found = self._networks.mesh(frame.color, square)
-        if found is not None and match <= MIN_ALIGNMENT:  # the square was a poor guess
+        if found is not None and not square.fits(Square.around(found)):
             found = self._networks.mesh(frame.color, Square.around(found))
         if found is None and (found := self._networks.find(frame.color)) is None:
             return None
