@@ -13,6 +13,7 @@ import numpy as np
 
 from facegate.config import Config
 from facegate.decision import Guidance, Reason
+from facegate.gate import Step
 from facegate.messaging.messages import now
 from facegate.service import loop
 from facegate_models.frame import Frame, Intrinsics
@@ -48,9 +49,8 @@ class ScriptedGate:
             judged, self.open = frame.judged, False
         self.track = frame.track
         guidance = Guidance.HOLD_STILL if self.open else Guidance.IDLE
-        return SimpleNamespace(
-            verdict=judged, guidance=guidance, face=frame.track, track=frame.track, crowded=frame.crowded
-        )
+        face = None if frame.track is None else SimpleNamespace(track=frame.track)
+        return Step(guidance, judged, face, frame.crowded, ())
 
     def close(self, reason):
         was_open, self.open, self.track = self.open, False, None

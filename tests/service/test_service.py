@@ -121,6 +121,14 @@ def test_a_fault_ends_the_presentation_and_is_raised_and_cleared_once(serve, cam
     ]
 
 
+def test_a_frame_that_waited_out_a_stall_gives_no_pass(serve, camera, observer):
+    with serve() as service:
+        step = service.gate.step
+        service.gate.step = lambda frame: time.sleep(1.1 * bool(frame.judged)) or step(frame)
+        camera.show(*traveller())
+        assert observer.wait("result", outcome="undetermined")[0]["reasons"] == ["sensor_fault"]
+
+
 def test_morphs_repeated_failures_and_drift_raise_alerts(serve, camera, observer):
     failed = verdict("undetermined", ["no_sign_of_life"])
     judged = [failed, failed, verdict(live=0.8), failed, failed, verdict("undetermined", ["morph_suspected"])]

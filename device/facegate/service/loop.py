@@ -21,7 +21,7 @@ from facegate.service.announcer import Announcer
 from facegate.service.feed import Feed
 from facegate.service.host import notify_systemd, release_memory
 from facegate.service.housekeeping import Housekeeping
-from facegate.service.recorder import Recorder
+from facegate.service.recorder import Recorder, without_pass
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
@@ -29,6 +29,7 @@ from facegate_models.frame import Frame
 TURN_S = 0.05  # the longest that a command or a deadline waits for the loop
 DELIVERY_MARGIN_S = 0.2  # a transaction is closed this long before its deadline, so that the result is there by then
 BLIND_S = 0.5  # without a frame for this long, we no longer know who stands there
+STALE_S = 1.0  # after a stall of this process, the frame in hand may show someone who has left
 RECOVERY_S = 2.0  # of sound frames before a fault is cleared, so that a loose cable is one outage and not many
 FRAME_FAULTS = (AlertKind.SENSOR_FAULT, AlertKind.CALIBRATION_FAULT, AlertKind.INTERNAL_FAULT)
 LARGE_SCAN_BYTES = 2 << 20
@@ -179,7 +180,7 @@ class Service:
             self._announcer.withdraw(Reason.CANCELLED)
 
     def _see(self, frame: Frame) -> None:
-        self._frame_at = time.monotonic()
+        previous_at, self._frame_at = self._frame_at, time.monotonic()
         self._housekeeping.count_frame()
         try:
             step = self.gate.step(frame)
@@ -191,6 +192,8 @@ class Service:
             return
         if self._recorder.faults:
             self._recover()
+        if step.verdict and self._feed.kind == "camera" and time.monotonic() - previous_at > STALE_S:
+            step = replace(step, verdict=without_pass(step.verdict, [Reason.SENSOR_FAULT]))
         self._follow(step)
         for drift in drifts:
             self._recorder.alert(AlertKind.CALIBRATION_DRIFT, f"{drift.kind}: {drift.message}")
@@ -211,12 +214,13 @@ class Service:
         if step.verdict:
             self._judged_track = step.track if step.track == self._track else None
             self._conclude(step.verdict)
-        if step.track is not None and (step.track != self._track or not self._tries):
-            self._tries += step.track != self._judged_track or self._transaction is not None
+        awaited = self._transaction is not None if self._by_command else step.track != self._judged_track
+        judging = awaited and step.track is not None
+        if judging and step.track != self._track:
+            self._tries += 1
         self._track = step.track
         self._announcer.guide(step.guidance)
-        judging = self._transaction is not None if self._by_command else step.track != self._judged_track
-        self._feed.hold(judging and step.track is not None)
+        self._feed.hold(judging)
         self._feed.rest(step.track is None and self._transaction is None)
 
     def _fail(self, kind: AlertKind, cause: str) -> None:
