@@ -36,10 +36,11 @@ DAY_OF_DECISIONS = 8640  # a traveller every 10 s
 LAUNCHER = """
 from facegate.cli import main
 from facegate.gate import Gate
+from service.replay import due_at
 
 def step(gate, frame, real=Gate.step):
     if (outcome := real(gate, frame)).verdict:
-        print(frame.time_s, flush=True)
+        print(due_at(frame), flush=True)
     return outcome
 
 Gate.step = step

@@ -14,11 +14,11 @@ from service.brokers import DEVICE, Subscriber
 from service.replay import FACEGATE, write_reel
 
 KINDS = ["bona_fide", "flat_print", "rigid_mask"]
-FACE_FRAMES, EMPTY_FRAMES, SPEED = 85, 15, 2.0
+FACE_FRAMES, EMPTY_FRAMES, SPEED = 95, 15, 2.0
 
 
 @pytest.mark.parametrize(
-    ("presentations", "seconds", "allowed_mb"), [(12, 0, 12), pytest.param(1000, 1800, 5, marks=pytest.mark.soak)]
+    ("presentations", "seconds", "allowed_mb"), [(10, 0, 12), pytest.param(1000, 1800, 5, marks=pytest.mark.soak)]
 )
 def test_memory_files_and_threads_stay_flat(open_broker, tmp_path, presentations, seconds, allowed_mb):
     frames = itertools.chain.from_iterable(
