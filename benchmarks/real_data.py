@@ -65,7 +65,9 @@ def main(shared):
     print("mannequin's pulse scores:", [None if score is None else round(score, 2) for score in pulses])
 
     shapes = list(real.depth_face_shapes(shared))
-    print(f"relief accepts {sum(bool(shape and shape.clear) for shape in shapes)} of {len(shapes)} near-frontal faces")
+    accepted = sum(bool(shape and shape.clear and shape.edge < 1) for shape in shapes)
+    print(f"relief accepts {accepted} of {len(shapes)} near-frontal faces")
+    print(f"  highest edge: {max(shape.edge for shape in shapes if shape):.2f}")
     for field in ("relief_mm", "upper_relief_mm", "agreement"):
         print(f"  lowest {field}: {min(getattr(shape, field) for shape in shapes if shape):.2f}")
 

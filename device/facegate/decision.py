@@ -39,6 +39,7 @@ class Reason(StrEnum):
     NO_DEPTH = "no_depth"
     TOO_FEW_FRAMES = "too_few_frames"
     UNCLEAR_RELIEF = "unclear_relief"
+    MASK_EDGE = "mask_edge"
     # The capture
     NO_FACE = "no_face"
     FACE_LOST = "face_lost"

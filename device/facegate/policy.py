@@ -74,6 +74,7 @@ def assess(found: Findings, policy: Policy) -> Assessment:
         Reason.TOO_FEW_FRAMES: not enough,
         Reason.NO_DEPTH: found.depth_frames < (WINDOW if enough else found.frames / 2),
         Reason.UNCLEAR_RELIEF: not shape.clear if shape else found.depth_frames >= WINDOW,
+        Reason.MASK_EDGE: shape is not None and shape.edge > 1,
         Reason.NO_SIGN_OF_LIFE: not found.alive,
         Reason.NO_PULSE: policy.require_pulse and (cues.pulse is None or cues.pulse >= THRESHOLD),
     }

@@ -49,6 +49,11 @@ def test_rigid_artefacts_show_no_life_whatever_their_reflectance(bundle, kind):
     assert "no_sign_of_life" in verdicts[-1].reasons
 
 
+def test_a_half_mask_shows_life_but_also_its_edge(bundle):
+    (verdict,) = judge(bundle, simulate("upper_half_mask", 1, 130), NO_REFLECTANCE)
+    assert (verdict.outcome, verdict.reasons) == ("undetermined", ("mask_edge",))
+
+
 @pytest.mark.parametrize("depth", [None, 0.0, np.nan, np.inf])
 def test_no_depth_never_passes_and_raises_no_alarm(bundle, person, depth):
     blank = None if depth is None else np.full_like(person[0].depth_m, depth)

@@ -43,4 +43,4 @@ def test_the_mannequin_is_scored_and_shows_neither_life_nor_pulse(shared, bundle
 def test_relief_accepts_real_faces(shared):
     shapes = list(real.depth_face_shapes(shared))
     assert len(shapes) > 100
-    assert sum(shape is not None and shape.clear for shape in shapes) >= 0.98 * len(shapes)
+    assert sum(shape is not None and shape.clear and shape.edge < 1 for shape in shapes) >= 0.98 * len(shapes)

@@ -11,7 +11,13 @@ from facegate_export.evaluation.trials import Trial
 from facegate_export.metrics import Rate, auc
 from facegate_models.arrays import Array
 
-RELIEF_REASONS = {Reason.FLAT_FACE, Reason.IMPLAUSIBLE_SIZE, Reason.DEPTH_MISMATCH, Reason.UNCLEAR_RELIEF}
+RELIEF_REASONS = {
+    Reason.FLAT_FACE,
+    Reason.IMPLAUSIBLE_SIZE,
+    Reason.DEPTH_MISMATCH,
+    Reason.UNCLEAR_RELIEF,
+    Reason.MASK_EDGE,
+}
 CUE_REASONS = {
     "relief": RELIEF_REASONS,
     "reflectance": {Reason.ARTIFICIAL_REFLECTANCE},

@@ -18,6 +18,8 @@ INNER_FACE = np.hypot(X_MM / 56, (Y_MM - 18) / 68) < 1
 OPENINGS = (np.hypot((np.abs(X_MM) - 31) / 23, Y_MM / 14) < 1) | ((np.abs(X_MM) < 14 + Y_MM / 3.5) & (Y_MM > -6))
 UPPER_SKIN = INNER_FACE & ~OPENINGS & (Y_MM < 36)
 """What a cut-out with holes for the eyes and nose must still cover."""
+CHEEK_ROWS = np.flatnonzero((Y_MM[:, 0] > 26) & (Y_MM[:, 0] < 56))  # under any spectacles
+CHEEK_COLUMNS = np.flatnonzero((np.abs(X_MM[0]) > 24) & (np.abs(X_MM[0]) < 44))
 MAX_RELIEF_MM = 80
 TAME_MM = 12  # relief is clipped to this, so that spectacles and stray pixels do not decide
 
@@ -25,6 +27,7 @@ TAME_MM = 12  # relief is clipped to this, so that spectacles and stray pixels d
 FLAT_MM = 1.8
 FLAT_UPPER_MM = 0.5
 MIN_AGREEMENT = 0.1
+EDGE_MM, EDGE_IN_NOISE = 1.4, 1.8
 CLEAR_MM = 2.4
 CLEAR_AGREEMENT = 0.25
 EYE_DISTANCE_MM = (42.0, 85.0)  # from a small child to well past the widest adult
@@ -51,6 +54,15 @@ def _agreement(depth_mm: Array, mesh_mm: Array) -> float:
     return float(tame @ mesh_mm / (np.linalg.norm(tame) * np.linalg.norm(mesh_mm) + 1e-9))
 
 
+def _edge(depth_mm: Array) -> float:
+    """Steps down the cheeks, against the same measure taken sideways, which shows the sensor's noise."""
+    step = np.array([[1, -2, 0, 2, -1]], np.float32)  # blind to slope and curvature
+    down, across = (cv2.filter2D(depth_mm, -1, kernel)[CHEEK_ROWS][:, CHEEK_COLUMNS] for kernel in (step.T, step))
+    sides = np.median(down.reshape(len(CHEEK_ROWS), 2, -1), axis=2)
+    step_mm = np.maximum(sides[1:], sides[:-1]).min(axis=1).max()
+    return float(step_mm / max(EDGE_MM, EDGE_IN_NOISE * 1.4826 * np.median(np.abs(across))))
+
+
 @dataclass(frozen=True)
 class Shape:
     relief_mm: float
@@ -58,6 +70,8 @@ class Shape:
     agreement: float
     """Correlation of the measured relief with the relief that the mesh sees in the colour picture."""
     eye_distance_mm: float
+    edge: float = 0.0
+    """Over 1 if the surface steps back across both cheeks, as it does where a half mask ends."""
 
     @property
     def flat(self) -> float:
@@ -124,6 +138,8 @@ class Relief:
 
         if np.count_nonzero(known & UPPER_SKIN) < np.count_nonzero(UPPER_SKIN) / 3:
             return None
+        count, total = cv2.split(cv2.blur(grid[..., :2], (5, 5)))
+        nearby = total / np.maximum(count, 1e-6)
         depth, mesh = remainder(known).T
         upper = remainder(known & UPPER_SKIN)[:, 0]
         return Shape(
@@ -131,4 +147,5 @@ class Relief:
             upper_relief_mm=float(np.median(np.abs(upper - np.median(upper)))) * 1.4826,
             agreement=_agreement(depth, mesh),
             eye_distance_mm=float(np.median(self._eye_distances_mm)),
+            edge=_edge(np.where(grid[..., 0] > 0, grid[..., 1] / np.maximum(grid[..., 0], 1), nearby)),
         )
