@@ -146,7 +146,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="12" name="Constant_19926" type="Const" version="opset1">
+		<layer id="12" name="Constant_14" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -154,7 +154,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="13" name="ShapeOf_19932" type="ShapeOf" version="opset3">
+		<layer id="13" name="ShapeOf_20" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -167,7 +167,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="14" name="ShapeOf_19924" type="ShapeOf" version="opset3">
+		<layer id="14" name="ShapeOf_12" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -183,7 +183,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="15" name="ShapeOf_19925" type="ShapeOf" version="opset3">
+		<layer id="15" name="ShapeOf_13" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -196,7 +196,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="16" name="Constant_19927" type="Const" version="opset1">
+		<layer id="16" name="Constant_15" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -204,7 +204,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="17" name="Subtract_19928" type="Subtract" version="opset1">
+		<layer id="17" name="Subtract_16" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -220,7 +220,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="18" name="Broadcast_19929" type="Broadcast" version="opset3">
+		<layer id="18" name="Broadcast_17" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -236,7 +236,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="19" name="Concat_19933" type="Concat" version="opset1">
+		<layer id="19" name="Concat_21" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -255,7 +255,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="20" name="Reshape_19934" type="Reshape" version="opset1">
+		<layer id="20" name="Reshape_22" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -380,7 +380,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="27" name="Constant_19943" type="Const" version="opset1">
+		<layer id="27" name="Constant_31" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -388,7 +388,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="28" name="ShapeOf_19949" type="ShapeOf" version="opset3">
+		<layer id="28" name="ShapeOf_37" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -401,7 +401,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="29" name="ShapeOf_19941" type="ShapeOf" version="opset3">
+		<layer id="29" name="ShapeOf_29" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -417,7 +417,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="30" name="ShapeOf_19942" type="ShapeOf" version="opset3">
+		<layer id="30" name="ShapeOf_30" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -430,7 +430,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="31" name="Constant_19944" type="Const" version="opset1">
+		<layer id="31" name="Constant_32" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -438,7 +438,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="32" name="Subtract_19945" type="Subtract" version="opset1">
+		<layer id="32" name="Subtract_33" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -454,7 +454,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="33" name="Broadcast_19946" type="Broadcast" version="opset3">
+		<layer id="33" name="Broadcast_34" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -470,7 +470,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="34" name="Concat_19950" type="Concat" version="opset1">
+		<layer id="34" name="Concat_38" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -489,7 +489,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="35" name="Reshape_19951" type="Reshape" version="opset1">
+		<layer id="35" name="Reshape_39" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -614,7 +614,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="42" name="Constant_19960" type="Const" version="opset1">
+		<layer id="42" name="Constant_48" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -622,7 +622,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="43" name="ShapeOf_19966" type="ShapeOf" version="opset3">
+		<layer id="43" name="ShapeOf_54" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -635,7 +635,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="44" name="ShapeOf_19958" type="ShapeOf" version="opset3">
+		<layer id="44" name="ShapeOf_46" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -651,7 +651,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="45" name="ShapeOf_19959" type="ShapeOf" version="opset3">
+		<layer id="45" name="ShapeOf_47" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -664,7 +664,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="46" name="Constant_19961" type="Const" version="opset1">
+		<layer id="46" name="Constant_49" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -672,7 +672,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="47" name="Subtract_19962" type="Subtract" version="opset1">
+		<layer id="47" name="Subtract_50" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -688,7 +688,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="48" name="Broadcast_19963" type="Broadcast" version="opset3">
+		<layer id="48" name="Broadcast_51" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -704,7 +704,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="49" name="Concat_19967" type="Concat" version="opset1">
+		<layer id="49" name="Concat_55" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -723,7 +723,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="50" name="Reshape_19968" type="Reshape" version="opset1">
+		<layer id="50" name="Reshape_56" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -848,7 +848,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="57" name="Constant_19977" type="Const" version="opset1">
+		<layer id="57" name="Constant_65" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -856,7 +856,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="58" name="ShapeOf_19983" type="ShapeOf" version="opset3">
+		<layer id="58" name="ShapeOf_71" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -869,7 +869,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="59" name="ShapeOf_19975" type="ShapeOf" version="opset3">
+		<layer id="59" name="ShapeOf_63" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -885,7 +885,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="60" name="ShapeOf_19976" type="ShapeOf" version="opset3">
+		<layer id="60" name="ShapeOf_64" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -898,7 +898,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="61" name="Constant_19978" type="Const" version="opset1">
+		<layer id="61" name="Constant_66" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -906,7 +906,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="62" name="Subtract_19979" type="Subtract" version="opset1">
+		<layer id="62" name="Subtract_67" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -922,7 +922,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="63" name="Broadcast_19980" type="Broadcast" version="opset3">
+		<layer id="63" name="Broadcast_68" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -938,7 +938,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="64" name="Concat_19984" type="Concat" version="opset1">
+		<layer id="64" name="Concat_72" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -957,7 +957,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="65" name="Reshape_19985" type="Reshape" version="opset1">
+		<layer id="65" name="Reshape_73" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1082,7 +1082,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="72" name="Constant_19994" type="Const" version="opset1">
+		<layer id="72" name="Constant_82" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1090,7 +1090,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="73" name="ShapeOf_20000" type="ShapeOf" version="opset3">
+		<layer id="73" name="ShapeOf_88" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1103,7 +1103,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="74" name="ShapeOf_19992" type="ShapeOf" version="opset3">
+		<layer id="74" name="ShapeOf_80" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1119,7 +1119,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="75" name="ShapeOf_19993" type="ShapeOf" version="opset3">
+		<layer id="75" name="ShapeOf_81" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -1132,7 +1132,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="76" name="Constant_19995" type="Const" version="opset1">
+		<layer id="76" name="Constant_83" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1140,7 +1140,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="77" name="Subtract_19996" type="Subtract" version="opset1">
+		<layer id="77" name="Subtract_84" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1156,7 +1156,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="78" name="Broadcast_19997" type="Broadcast" version="opset3">
+		<layer id="78" name="Broadcast_85" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1172,7 +1172,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="79" name="Concat_20001" type="Concat" version="opset1">
+		<layer id="79" name="Concat_89" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -1191,7 +1191,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="80" name="Reshape_20002" type="Reshape" version="opset1">
+		<layer id="80" name="Reshape_90" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1316,7 +1316,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="87" name="Constant_20011" type="Const" version="opset1">
+		<layer id="87" name="Constant_99" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1324,7 +1324,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="88" name="ShapeOf_20017" type="ShapeOf" version="opset3">
+		<layer id="88" name="ShapeOf_105" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1337,7 +1337,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="89" name="ShapeOf_20009" type="ShapeOf" version="opset3">
+		<layer id="89" name="ShapeOf_97" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1353,7 +1353,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="90" name="ShapeOf_20010" type="ShapeOf" version="opset3">
+		<layer id="90" name="ShapeOf_98" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -1366,7 +1366,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="91" name="Constant_20012" type="Const" version="opset1">
+		<layer id="91" name="Constant_100" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1374,7 +1374,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="92" name="Subtract_20013" type="Subtract" version="opset1">
+		<layer id="92" name="Subtract_101" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1390,7 +1390,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="93" name="Broadcast_20014" type="Broadcast" version="opset3">
+		<layer id="93" name="Broadcast_102" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1406,7 +1406,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="94" name="Concat_20018" type="Concat" version="opset1">
+		<layer id="94" name="Concat_106" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -1425,7 +1425,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="95" name="Reshape_20019" type="Reshape" version="opset1">
+		<layer id="95" name="Reshape_107" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1531,7 +1531,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="101" name="Constant_20027" type="Const" version="opset1">
+		<layer id="101" name="Constant_115" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1539,7 +1539,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="102" name="ShapeOf_20033" type="ShapeOf" version="opset3">
+		<layer id="102" name="ShapeOf_121" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1552,7 +1552,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="103" name="ShapeOf_20025" type="ShapeOf" version="opset3">
+		<layer id="103" name="ShapeOf_113" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1568,7 +1568,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="104" name="ShapeOf_20026" type="ShapeOf" version="opset3">
+		<layer id="104" name="ShapeOf_114" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -1581,7 +1581,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="105" name="Constant_20028" type="Const" version="opset1">
+		<layer id="105" name="Constant_116" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1589,7 +1589,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="106" name="Subtract_20029" type="Subtract" version="opset1">
+		<layer id="106" name="Subtract_117" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1605,7 +1605,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="107" name="Broadcast_20030" type="Broadcast" version="opset3">
+		<layer id="107" name="Broadcast_118" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1621,7 +1621,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="108" name="Concat_20034" type="Concat" version="opset1">
+		<layer id="108" name="Concat_122" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -1640,7 +1640,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="109" name="Reshape_20035" type="Reshape" version="opset1">
+		<layer id="109" name="Reshape_123" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">

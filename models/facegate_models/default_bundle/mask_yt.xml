@@ -146,7 +146,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="12" name="Constant_26485" type="Const" version="opset1">
+		<layer id="12" name="Constant_6573" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -154,7 +154,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="13" name="ShapeOf_26491" type="ShapeOf" version="opset3">
+		<layer id="13" name="ShapeOf_6579" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -167,7 +167,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="14" name="ShapeOf_26483" type="ShapeOf" version="opset3">
+		<layer id="14" name="ShapeOf_6571" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -183,7 +183,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="15" name="ShapeOf_26484" type="ShapeOf" version="opset3">
+		<layer id="15" name="ShapeOf_6572" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -196,7 +196,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="16" name="Constant_26486" type="Const" version="opset1">
+		<layer id="16" name="Constant_6574" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -204,7 +204,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="17" name="Subtract_26487" type="Subtract" version="opset1">
+		<layer id="17" name="Subtract_6575" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -220,7 +220,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="18" name="Broadcast_26488" type="Broadcast" version="opset3">
+		<layer id="18" name="Broadcast_6576" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -236,7 +236,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="19" name="Concat_26492" type="Concat" version="opset1">
+		<layer id="19" name="Concat_6580" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -255,7 +255,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="20" name="Reshape_26493" type="Reshape" version="opset1">
+		<layer id="20" name="Reshape_6581" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -380,7 +380,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="27" name="Constant_26502" type="Const" version="opset1">
+		<layer id="27" name="Constant_6590" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -388,7 +388,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="28" name="ShapeOf_26508" type="ShapeOf" version="opset3">
+		<layer id="28" name="ShapeOf_6596" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -401,7 +401,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="29" name="ShapeOf_26500" type="ShapeOf" version="opset3">
+		<layer id="29" name="ShapeOf_6588" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -417,7 +417,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="30" name="ShapeOf_26501" type="ShapeOf" version="opset3">
+		<layer id="30" name="ShapeOf_6589" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -430,7 +430,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="31" name="Constant_26503" type="Const" version="opset1">
+		<layer id="31" name="Constant_6591" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -438,7 +438,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="32" name="Subtract_26504" type="Subtract" version="opset1">
+		<layer id="32" name="Subtract_6592" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -454,7 +454,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="33" name="Broadcast_26505" type="Broadcast" version="opset3">
+		<layer id="33" name="Broadcast_6593" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -470,7 +470,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="34" name="Concat_26509" type="Concat" version="opset1">
+		<layer id="34" name="Concat_6597" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -489,7 +489,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="35" name="Reshape_26510" type="Reshape" version="opset1">
+		<layer id="35" name="Reshape_6598" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -614,7 +614,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="42" name="Constant_26519" type="Const" version="opset1">
+		<layer id="42" name="Constant_6607" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -622,7 +622,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="43" name="ShapeOf_26525" type="ShapeOf" version="opset3">
+		<layer id="43" name="ShapeOf_6613" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -635,7 +635,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="44" name="ShapeOf_26517" type="ShapeOf" version="opset3">
+		<layer id="44" name="ShapeOf_6605" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -651,7 +651,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="45" name="ShapeOf_26518" type="ShapeOf" version="opset3">
+		<layer id="45" name="ShapeOf_6606" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -664,7 +664,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="46" name="Constant_26520" type="Const" version="opset1">
+		<layer id="46" name="Constant_6608" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -672,7 +672,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="47" name="Subtract_26521" type="Subtract" version="opset1">
+		<layer id="47" name="Subtract_6609" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -688,7 +688,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="48" name="Broadcast_26522" type="Broadcast" version="opset3">
+		<layer id="48" name="Broadcast_6610" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -704,7 +704,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="49" name="Concat_26526" type="Concat" version="opset1">
+		<layer id="49" name="Concat_6614" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -723,7 +723,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="50" name="Reshape_26527" type="Reshape" version="opset1">
+		<layer id="50" name="Reshape_6615" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -848,7 +848,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="57" name="Constant_26536" type="Const" version="opset1">
+		<layer id="57" name="Constant_6624" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -856,7 +856,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="58" name="ShapeOf_26542" type="ShapeOf" version="opset3">
+		<layer id="58" name="ShapeOf_6630" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -869,7 +869,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="59" name="ShapeOf_26534" type="ShapeOf" version="opset3">
+		<layer id="59" name="ShapeOf_6622" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -885,7 +885,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="60" name="ShapeOf_26535" type="ShapeOf" version="opset3">
+		<layer id="60" name="ShapeOf_6623" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -898,7 +898,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="61" name="Constant_26537" type="Const" version="opset1">
+		<layer id="61" name="Constant_6625" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -906,7 +906,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="62" name="Subtract_26538" type="Subtract" version="opset1">
+		<layer id="62" name="Subtract_6626" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -922,7 +922,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="63" name="Broadcast_26539" type="Broadcast" version="opset3">
+		<layer id="63" name="Broadcast_6627" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -938,7 +938,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="64" name="Concat_26543" type="Concat" version="opset1">
+		<layer id="64" name="Concat_6631" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -957,7 +957,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="65" name="Reshape_26544" type="Reshape" version="opset1">
+		<layer id="65" name="Reshape_6632" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1082,7 +1082,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="72" name="Constant_26553" type="Const" version="opset1">
+		<layer id="72" name="Constant_6641" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1090,7 +1090,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="73" name="ShapeOf_26559" type="ShapeOf" version="opset3">
+		<layer id="73" name="ShapeOf_6647" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1103,7 +1103,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="74" name="ShapeOf_26551" type="ShapeOf" version="opset3">
+		<layer id="74" name="ShapeOf_6639" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1119,7 +1119,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="75" name="ShapeOf_26552" type="ShapeOf" version="opset3">
+		<layer id="75" name="ShapeOf_6640" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -1132,7 +1132,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="76" name="Constant_26554" type="Const" version="opset1">
+		<layer id="76" name="Constant_6642" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1140,7 +1140,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="77" name="Subtract_26555" type="Subtract" version="opset1">
+		<layer id="77" name="Subtract_6643" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1156,7 +1156,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="78" name="Broadcast_26556" type="Broadcast" version="opset3">
+		<layer id="78" name="Broadcast_6644" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1172,7 +1172,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="79" name="Concat_26560" type="Concat" version="opset1">
+		<layer id="79" name="Concat_6648" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -1191,7 +1191,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="80" name="Reshape_26561" type="Reshape" version="opset1">
+		<layer id="80" name="Reshape_6649" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1316,7 +1316,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="87" name="Constant_26570" type="Const" version="opset1">
+		<layer id="87" name="Constant_6658" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1324,7 +1324,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="88" name="ShapeOf_26576" type="ShapeOf" version="opset3">
+		<layer id="88" name="ShapeOf_6664" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1337,7 +1337,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="89" name="ShapeOf_26568" type="ShapeOf" version="opset3">
+		<layer id="89" name="ShapeOf_6656" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1353,7 +1353,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="90" name="ShapeOf_26569" type="ShapeOf" version="opset3">
+		<layer id="90" name="ShapeOf_6657" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -1366,7 +1366,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="91" name="Constant_26571" type="Const" version="opset1">
+		<layer id="91" name="Constant_6659" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1374,7 +1374,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="92" name="Subtract_26572" type="Subtract" version="opset1">
+		<layer id="92" name="Subtract_6660" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1390,7 +1390,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="93" name="Broadcast_26573" type="Broadcast" version="opset3">
+		<layer id="93" name="Broadcast_6661" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1406,7 +1406,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="94" name="Concat_26577" type="Concat" version="opset1">
+		<layer id="94" name="Concat_6665" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -1425,7 +1425,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="95" name="Reshape_26578" type="Reshape" version="opset1">
+		<layer id="95" name="Reshape_6666" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1531,7 +1531,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="101" name="Constant_26586" type="Const" version="opset1">
+		<layer id="101" name="Constant_6674" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4128" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1539,7 +1539,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="102" name="ShapeOf_26592" type="ShapeOf" version="opset3">
+		<layer id="102" name="ShapeOf_6680" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1552,7 +1552,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="103" name="ShapeOf_26584" type="ShapeOf" version="opset3">
+		<layer id="103" name="ShapeOf_6672" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1568,7 +1568,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="104" name="ShapeOf_26585" type="ShapeOf" version="opset3">
+		<layer id="104" name="ShapeOf_6673" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -1581,7 +1581,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="105" name="Constant_26587" type="Const" version="opset1">
+		<layer id="105" name="Constant_6675" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4136" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1589,7 +1589,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="106" name="Subtract_26588" type="Subtract" version="opset1">
+		<layer id="106" name="Subtract_6676" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1605,7 +1605,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="107" name="Broadcast_26589" type="Broadcast" version="opset3">
+		<layer id="107" name="Broadcast_6677" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1621,7 +1621,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="108" name="Concat_26593" type="Concat" version="opset1">
+		<layer id="108" name="Concat_6681" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -1640,7 +1640,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="109" name="Reshape_26594" type="Reshape" version="opset1">
+		<layer id="109" name="Reshape_6682" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
