@@ -37,20 +37,20 @@ def write_picture(explanation: Explanation, path: Path) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(12, 6), dpi=90, layout="constrained")
-    planes = [str(plane) for plane in explanation.maps for _ in range(12 // len(explanation.maps))]
-    top = [name for name in ("Face", "Reflectance", "Fused 3D face", "Scores") for _ in range(3)]
-    axes = figure.subplot_mosaic([top, planes], height_ratios=[3, 2])  # type: ignore[list-item]
+    top, bottom = figure.subfigures(2, 1, height_ratios=[3, 2], squeeze=False).ravel()
+    *panels, scores = top.subplots(1, 4)
     pictures = {"Face": explanation.portrait, "Reflectance": explanation.reflectance, "Fused 3D face": explanation.z_mm}
-    for title, picture in pictures.items():
-        axes[title].set_title(title)
-        axes[title].set_axis_off()
+    for axes, (title, picture) in zip(panels, pictures.items(), strict=True):
+        axes.set_title(title)
+        axes.set_axis_off()
         if picture is not None:
-            axes[title].imshow(picture, cmap="turbo_r")
-    for plane, rows in explanation.maps.items():
-        axes[plane].imshow(rows**0.4, cmap="magma", aspect="auto")
-        axes[plane].set_xticks([128, 384, 640], CHANNEL_NAMES[explanation.spec.color_space])
-        axes[plane].set(title=f"TOP histograms, {plane.upper()} plane", yticks=[])
-    _draw_scores(axes["Scores"], explanation.verdict)
+            axes.imshow(picture, cmap="turbo_r")
+    planes = bottom.subplots(1, len(explanation.maps), squeeze=False)[0]
+    for axes, (plane, rows) in zip(planes, explanation.maps.items(), strict=True):
+        axes.imshow(rows**0.4, cmap="magma", aspect="auto")
+        axes.set_xticks([128, 384, 640], CHANNEL_NAMES[explanation.spec.color_space])
+        axes.set(title=f"TOP histograms, {plane.upper()} plane", yticks=[])
+    _draw_scores(scores, explanation.verdict)
     reasons = ", ".join(explanation.verdict.reasons)
     figure.suptitle(explanation.verdict.outcome + (f": {reasons}" if reasons else ""), fontsize=16, weight="bold")
     figure.savefig(path, format="png")
@@ -60,8 +60,8 @@ def _draw_scores(axes: "Axes", verdict: Verdict) -> None:
     scores = {"PAD": verdict.pad.score, **dict(verdict.pad.cues), "morph (live)": verdict.morph.live}
     colors = ["#c0392b" if (score or 0) > verdict.pad.threshold else "#2e8b57" for score in scores.values()]
     bars = axes.barh(list(scores), [score or 0 for score in scores.values()], color=colors)
-    axes.bar_label(bars, ["not measured" if score is None else f"{score:.2f}" for score in scores.values()], padding=3)
+    axes.bar_label(bars, ["none" if score is None else f"{score:.2f}" for score in scores.values()], padding=3)
     axes.axvline(verdict.pad.threshold, color="black", linestyle=":")
     axes.invert_yaxis()
-    axes.set(title="Scores (0 bona fide, 1 attack)", xlim=(0, 1.2), xticks=[0, 0.5, 1])
+    axes.set(title="Scores (1 is an attack)", xlim=(0, 1.2), xticks=[0, 0.5, 1])
     axes.spines[["top", "right"]].set_visible(False)

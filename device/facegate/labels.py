@@ -1,14 +1,17 @@
 """label.json: what a recording shows. `record` and `simulate` write it; `train` and `evaluate` read it."""
 
+import difflib
+import re
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from facegate.recording import read_json
 from facegate_models.errors import invalid
 
 BONA_FIDE = "bona_fide"
+NOT_SPECIES = {"live", "real", "genuine", "0", "1", "true", "false"}
 LABEL_FILE = "label.json"
 
 
@@ -23,6 +26,17 @@ class Label(BaseModel):
     group: str | None = None
     """Any grouping that errors are to be reported by, such as skin tone."""
     simulated: bool = False
+
+    @field_validator("kind")
+    @classmethod
+    def _spelt_one_way(cls, kind: str) -> str:
+        """Every other kind than bona_fide is an attack, so a loose spelling of it must not become one."""
+        kind = re.sub(r"[\s_-]+", "_", kind.lower())
+        if kind in (BONA_FIDE, "bonafide"):
+            return BONA_FIDE
+        if kind in NOT_SPECIES or BONA_FIDE in kind or difflib.get_close_matches(kind, [BONA_FIDE], cutoff=0.7):
+            raise ValueError(f"{kind!r} would count as an attack species; a living person is {BONA_FIDE}")
+        return kind
 
     @property
     def is_attack(self) -> bool:

@@ -1,9 +1,11 @@
 """Recordings on disk: folders in Open3D's layout, and plain video files."""
 
+import io
 import itertools
 import json
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +22,7 @@ from facegate_models.frame import MAX_SIDE_PX, Frame, Intrinsics
 
 PICTURE_ENDINGS = {".png", ".jpg", ".jpeg"}
 CONTAINERS = "avi,mov,matroska,mpeg,mpegts,mpegvideo,asf,flv,ogg,yuv4mpegpipe,h264,hevc,mjpeg"
+MAX_PICTURE_MB, MAX_JSON_MB = 128, 16
 DEFAULT_FPS = 30.0
 PLAUSIBLE_DEPTH_M = (0.1, 4.0)  # for the nearest things in view; no RGB-D camera resolves a face outside this
 ASPECT_TOLERANCE = 0.01
@@ -56,11 +59,18 @@ class CameraFile(BaseModel):
     fps: float = Field(default=DEFAULT_FPS, ge=1, le=1000)
 
 
-def read_json(path: Path) -> object:
+def read_limited(path: Path, max_mb: int) -> bytes:
     try:
-        return json.loads(path.read_bytes())
+        if path.stat().st_size > max_mb << 20:
+            raise InputError(f"{path}: over the limit of {max_mb} MB")
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+
+
+def read_json(path: Path) -> object:
+    try:
+        return json.loads(read_limited(path, MAX_JSON_MB))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid JSON: {error}") from error
 
@@ -125,8 +135,9 @@ def _decoder_muted() -> Iterator[None]:
 
 def read_picture(path: Path, flags: int = cv2.IMREAD_COLOR_RGB) -> Array:
     """Decodes a PNG or JPEG, once its header has shown it to be within the size limit."""
+    data = read_limited(path, MAX_PICTURE_MB)
     try:
-        with Image.open(path, formats=["PNG", "JPEG"]) as header:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=["PNG", "JPEG"]) as header:
             width, height = header.size
             if max(width, height) > MAX_SIDE_PX:
                 raise InputError(f"{path}: {width}x{height} is over the limit of {MAX_SIDE_PX} pixels a side")
@@ -135,7 +146,7 @@ def read_picture(path: Path, flags: int = cv2.IMREAD_COLOR_RGB) -> Array:
     except (OSError, SyntaxError) as error:
         raise InputError(f"{path}: truncated, or not a PNG or JPEG picture") from error
     with _decoder_muted():
-        picture = cv2.imdecode(np.fromfile(path, np.uint8), flags)
+        picture = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     if picture is None:
         raise InputError(f"{path}: truncated or damaged")
     return picture

@@ -96,6 +96,8 @@ def find_samples(sources: Sequence[Path]) -> list[Recorded]:
     samples: dict[Path, Recorded] = {}
     for source in sources:
         found = list(_listed(source) if source.is_file() else _in_folder(source))
+        if not found and source.is_file():
+            raise InputError(f"{source}: lists no recording")
         if not found:
             raise InputError(f"{source}: holds no recording with a {LABEL_FILE}, and is not 3DMAD or HKBU-MARs")
         for sample in found:
@@ -139,11 +141,8 @@ def _in_folder(folder: Path) -> Iterator[Recorded]:
 def _listed(path: Path) -> Iterator[Recorded]:
     """Columns `path`, `kind`, `person` and optionally `group`, in any order, under any title rows."""
     for line, row in read_rows(path, ["path", "kind", "person"]):
-        kind = re.sub(r"[\s-]+", "_", row["kind"].lower())
-        if kind in ("bonafide", "real", "live", "genuine"):
-            raise InputError(f"{path}, line {line}: kind '{kind}' would count as an attack species; write {BONA_FIDE}")
         try:
-            label = Label(kind=kind, person=row["person"], group=row.get("group") or None)
+            label = Label(kind=row["kind"], person=row["person"], group=row.get("group") or None)
         except ValidationError as error:
             raise invalid(f"{path}, line {line}", error) from error
         recording = path.parent / row["path"].replace("\\", "/")

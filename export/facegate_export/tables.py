@@ -5,21 +5,20 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from facegate.recording import read_limited
 from facegate_models.errors import InputError
 
-MAX_BYTES = 256 << 20  # some millions of rows
+MAX_MB = 256  # some millions of rows
 
 
 def read_rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and cells, from under the first row that names those columns."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path}: over the limit of {MAX_BYTES >> 20} MB for a list")
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = read_limited(path, MAX_MB).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as CSV UTF-8") from error
     for delimiter in ",;\t":
-        reader, header = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), None
+        reader, header = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True), None
         try:
             for fields in reader:
                 cells = [field.strip() for field in fields]

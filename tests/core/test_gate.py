@@ -50,7 +50,7 @@ def test_rigid_artefacts_show_no_life_whatever_their_reflectance(bundle, kind):
 
 
 def test_a_half_mask_shows_life_but_also_its_edge(bundle):
-    (verdict,) = judge(bundle, simulate("upper_half_mask", 1, 130), NO_REFLECTANCE)
+    (verdict,) = judge(bundle, simulate("upper_half_mask", 0, 130), NO_REFLECTANCE)
     assert (verdict.outcome, verdict.reasons) == ("undetermined", ("mask_edge",))
 
 

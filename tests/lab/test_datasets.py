@@ -56,6 +56,8 @@ def test_lists_as_spreadsheets_save_them(listed, text):
         (CLEAN.replace("été/b", "été/c"), "utf-8", "line 3: no such recording"),
         (CLEAN.replace("007", ""), "utf-8", "line 2: person"),
         (CLEAN.replace("bona_fide", "Real"), "utf-8", "line 2: .*would count as an attack"),
+        (CLEAN.replace("bona_fide", "bonna fide"), "utf-8", "line 2: .*would count as an attack"),
+        (CLEAN.splitlines()[0], "utf-8", "lists no recording"),
         (CLEAN.replace("été/b", "été/a"), "utf-8", "second, different label"),
     ],
 )

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from facegate.config import Config
 from facegate.gate import Gate, Policy
-from facegate.labels import BONA_FIDE, Label, write_label
+from facegate.labels import Label, write_label
 from facegate.profile import load_profile
 from facegate.recording import write_recording
 from facegate.sensors.capture import Capture
@@ -26,16 +26,11 @@ from facegate_models.frame import Frame
 MIN_LIVE_S = 2.5  # a shorter presentation cannot pass, and can simply be made again
 MIN_RECORDED_S = 0.3
 MAX_GAP_FRAMES = 3.5  # a recording has one frame rate, so a longer gap would replay as a jump
-NOT_SPECIES = {"live", "real", "genuine"}
 
 
 def make_label(kind: str, person: str, group: str | None) -> Label:
-    """Any other kind than bona_fide is an attack, so a loose spelling of it must not become one."""
-    letters = re.sub(r"[\W_]", "", kind).lower()
-    if letters in NOT_SPECIES:
-        raise InputError(f"--label {kind}: would be an attack species; a living person is {BONA_FIDE}")
     try:
-        return Label(kind=BONA_FIDE if letters == "bonafide" else kind, person=person, group=group)
+        return Label(kind=kind, person=person, group=group)
     except ValidationError as error:
         raise invalid("--label and --person", error) from error
 

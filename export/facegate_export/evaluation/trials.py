@@ -71,7 +71,7 @@ class Run:
         verdicts = []
         for verdict in Gate(bundle, self.policy).judge(itertools.chain(first, frames)):
             verdicts.append(verdict)
-            if verdict.outcome != Outcome.UNDETERMINED:
+            if verdict.outcome != Outcome.UNDETERMINED or not label.is_attack:  # an attacker may try again
                 break
         verdict = max(verdicts, key=lambda one: (one.outcome != Outcome.UNDETERMINED, one.capture.frames))
         deformation = verdict.pad.cues.deformation
