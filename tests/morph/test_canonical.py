@@ -14,7 +14,7 @@ from scipy.optimize import nnls
 from facegate.scans.scan import Scan
 from facegate.simulator import simulate
 from facegate_models.errors import InputError
-from facegate_models.morph.comparison import Relief, residual_mm
+from facegate_models.morph.comparison import residual_mm
 from facegate_models.morph.face import filled, grid_mm
 from facegate_models.morph.fusion import FRAMES_KEPT, FaceFusion
 from facegate_models.morph.sphere import enclosing_sphere
@@ -103,8 +103,8 @@ def fused(frames):
 
 
 def test_fusion_comes_nearer_the_true_face_than_one_frame(presentation, faces):
-    truth = Relief.of(faces[0])
-    one, many = (np.nanstd(residual_mm(truth, Relief.of(fused(some)))) for some in (presentation[:1], presentation))
+    truth = faces[0]
+    one, many = (np.nanstd(residual_mm(truth, fused(some))) for some in (presentation[:1], presentation))
     assert many < one and many < 0.5
     assert apart_mm(fused(presentation), faces[0]) < 2
 

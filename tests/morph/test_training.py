@@ -65,7 +65,7 @@ def test_calibration_keeps_false_alarms_rare_and_weak_evidence_quiet():
     rng, morph = np.random.default_rng(0), np.arange(4000) % 2 == 1
     for apart, caught in ((6, (0.99, 1)), (2, (0.2, 0.4)), (0.1, (0, 0))):
         scores = 7 * (rng.normal(size=4000) + apart * morph) + 40
-        slope, offset = fitting.calibrate(scores, morph, fitting.MORPH_ODDS, ~morph)
+        slope, offset = fitting.calibrate(scores, morph, 1 / 10, ~morph)
         flagged = slope * scores + offset > 0
         assert flagged[~morph].mean() <= fitting.BPCER and caught[0] <= flagged[morph].mean() <= caught[1]
 

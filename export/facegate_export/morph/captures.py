@@ -126,10 +126,12 @@ def at_kiosk(person: Person, seed: int, networks: FaceNetworks, frames: int, eve
 
 def with_fixed_errors(face: Face3D, rng: np.random.Generator) -> Face3D:
     """The errors of real depth that no averaging removes and the simulator lacks: gain, blur, ripple and holes."""
-    z_mm, severity = face.z_mm, rng.uniform(0, 1)
-    z_mm = smoothed(z_mm, (0.5 + 3 * severity * rng.random()) / face.step_mm) * rng.normal(1, 0.05 * severity)
+    z_mm, severity = face.z_mm, rng.uniform(0, 1 if rng.random() < 0.75 else 2)
+    z_mm = smoothed(z_mm, (0.5 + 3 * min(severity, 1) * rng.random()) / face.step_mm) * rng.normal(1, 0.05 * severity)
     for width_mm, size_mm in ((45, 0.9), (18, 0.4), (7, 0.4)):
         z_mm = z_mm + size_mm * severity * rng.random() * field(rng, z_mm.shape, width_mm / face.step_mm)
+    if severity > 1:  # a distant time-of-flight camera, whose grain gives it away
+        z_mm = z_mm + 0.6 * severity * field(rng, z_mm.shape, 3 / face.step_mm)
     x, y = grid_mm(face.step_mm).transpose(2, 0, 1)
     eyes = np.exp(-(((np.abs(x) - 32) / 14) ** 2) - (y / 7) ** 2)  # lids close, and eyeballs return little light
     z_mm = z_mm + rng.normal(0, 1.5 * severity) * eyes
@@ -166,6 +168,8 @@ def restyled(face: Face3D, seed: int) -> Face3D:
 def worn(color: Array, rng: np.random.Generator) -> Array:
     """What other cameras, scanners and programs do to a texture. None of it makes a morph or unmakes one."""
     size = color.shape[1::-1]
+    if rng.random() < 0.65:
+        color = _mottled(color, rng)
     if rng.random() < 0.3:
         shrink = rng.uniform(0.4, 0.95)
         small = cv2.resize(color, None, fx=shrink, fy=shrink, interpolation=int(rng.choice([1, 3])))
@@ -186,6 +190,20 @@ def worn(color: Array, rng: np.random.Generator) -> Array:
         grain = field(rng, (*color.shape[:2], int(rng.choice([1, 3]))), rng.uniform(1, 2)).reshape(*color.shape[:2], -1)
         color = cv2.add(color, np.broadcast_to(grain * rng.uniform(0.3, 3), color.shape), dtype=cv2.CV_8U)
     return _compressed(color, rng)
+
+
+def _mottled(color: Array, rng: np.random.Generator) -> Array:
+    """Blotches, seams and harsh light, as in textures stitched from several cameras. They must not prove a face sound."""
+    size, gain = color.shape[1::-1], np.float32(1)
+    for cells in (rng.uniform(1.5, 3), rng.uniform(3, 7), rng.uniform(7, 18)):
+        coarse = rng.standard_normal((int(size[1] / cells) + 2, int(size[0] / cells) + 2, 4), np.float32)
+        blotches = coarse[..., :1] + rng.uniform(0, 0.5) * coarse[..., 1:]
+        if rng.random() < 0.4:
+            blotches = np.sign(coarse[..., :1]) * np.maximum(np.abs(blotches) - 1, 0) * 2.5
+        gain = gain + cv2.resize(blotches * rng.uniform(0, 0.02 + 0.003 * cells), size, interpolation=cv2.INTER_CUBIC)
+    harsh = rng.uniform(-0.3, 0.9)
+    around = cv2.blur(color, (int(rng.integers(3, 10)) * 2 + 1,) * 2)
+    return cv2.multiply(cv2.addWeighted(color, 1 + harsh, around, -harsh, 0), np.asarray(gain, "f4"), dtype=cv2.CV_8U)
 
 
 def _compressed(color: Array, rng: np.random.Generator) -> Array:

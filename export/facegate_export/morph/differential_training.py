@@ -14,12 +14,12 @@ from facegate_export.morph.fitting import calibrate, features
 from facegate_export.morph.networks.heads import Detector, Differential
 from facegate_export.morph.samples import partner, resampled, varied_morph
 from facegate_models.arrays import Array
-from facegate_models.morph.comparison import Relief, comparison_inputs
+from facegate_models.morph.comparison import comparison_inputs
 from facegate_models.morph.inputs import texture, texture_window
 
 OWN, MORPH, STRANGER = range(3)
 TRIPLES = 1200
-NOISE_FLOOR = 0.3  # of the mean variance: real sensors err in ways that the simulated ones do not
+NOISE_FLOOR = 10  # times the mean variance: real sensors err in ways that the simulated ones do not
 
 
 def comparisons(sittings: list[Sitting], count: int, seed: int, detector: Detector | None) -> dict[str, Array]:
@@ -27,7 +27,7 @@ def comparisons(sittings: list[Sitting], count: int, seed: int, detector: Detect
     rng, rows = np.random.default_rng(seed), []
     for number in tqdm(range(count), "comparisons", unit="face", disable=None):
         sitting = sittings[number % len(sittings)]
-        live = Relief.of(with_fixed_errors(sitting.live, rng) if rng.random() < 0.8 else sitting.live)
+        live = with_fixed_errors(sitting.live, rng) if rng.random() < 0.8 else sitting.live
         own, again = (sitting.scans[index] for index in rng.permutation(len(sitting.scans))[:2])
         other = partner(sitting, sittings, rng).scans[0]
         for face in (
@@ -38,7 +38,7 @@ def comparisons(sittings: list[Sitting], count: int, seed: int, detector: Detect
             face = resampled(face, rng) if rng.random() < 0.1 else face
             logit = features(detector, [texture(worn(texture_window(face), rng))]).item() if detector else None
             face = with_fixed_errors(face, rng) if rng.random() < 0.15 else face
-            rows.append(comparison_inputs(Relief.of(face), live, logit))
+            rows.append(comparison_inputs(face, live, logit))
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
@@ -61,14 +61,15 @@ def train_differential(
 
     # The texture network is too sure of the people it learnt from, so its weight is set on others.
     held_out = cached(run / "calibration-residuals.npz", lambda: comparisons(calibration, count, seed, detector))
-    without_color = held_out["context"] * np.array([1, 1, 1, 0, 0], np.float32)
+    without_color = held_out["context"] * np.array([1, 0, 0], np.float32)
     residual, context = np.tile(held_out["residual"], (2, 1)), np.vstack([held_out["context"], without_color])
     with torch.no_grad():
         evidence = network.evidence(torch.from_numpy(residual), torch.from_numpy(context)).numpy()
         kinds = np.arange(len(evidence)) % 3
-        for row, kind, others, odds in ((0, MORPH, [OWN], 1 / 5), (1, STRANGER, [OWN, MORPH], 1)):
+        for row, kind, others, odds in ((0, MORPH, [OWN], 1 / 10), (1, STRANGER, [OWN, MORPH], 1)):
             used = np.isin(kinds, [kind, *others])
-            weights = LogisticRegression(max_iter=1000).fit(evidence[used], kinds[used] == kind).coef_[0]
+            seen = evidence * (1, 1, kind == MORPH, kind == MORPH)  # a stranger is known by shape alone
+            weights = LogisticRegression(max_iter=1000).fit(seen[used], kinds[used] == kind).coef_[0]
             # Calling a morph a stranger does no harm, so only own scans bound that threshold.
             slope, offset = calibrate(evidence[used] @ weights, kinds[used] == kind, odds, kinds[used] == OWN)
             network.logits.weight[row], network.logits.bias[row] = torch.tensor(slope * weights), offset

@@ -71,7 +71,7 @@ def _export_run(writer: BundleWriter, run: Path) -> MorphSpec:
     rng = np.random.default_rng(0)
     pattern = np.kron(rng.normal(0, 0.5, (1, 3, *(inputs.TEXTURE_PX // 6,) * 2)), np.ones((6, 6))).astype(np.float32)
     residual = rng.normal(0, 0.5, (1, len(places_mm()))).astype(np.float32)
-    context = np.array([[1, 0.1, 0.1, 1, -1]], np.float32)
+    context = np.array([[1, 1, -1]], np.float32)
     writer.add_network(TEXTURE, texture, {"texture": pattern})
     writer.add_network(SHAPE, shape, {"points": _shape_example("points")}, lazy=True)
     writer.add_network(DIFFERENTIAL, differential, {"residual": residual, "context": context}, lazy=True)

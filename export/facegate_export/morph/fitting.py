@@ -16,7 +16,6 @@ from facegate_models.arrays import Array
 
 SAVE_EVERY = 250
 BPCER = 0.01  # on calibration people; half of the 2% that BSI TR-03121 allows
-MORPH_ODDS = 1 / 10  # morphs are rare, so weak evidence must not raise an alarm
 
 
 def descend(
@@ -53,14 +52,14 @@ def features(network: nn.Module, examples: Iterable[Array]) -> Array:
 
 
 def calibrated_svm(
-    training: tuple[Array, Array], calibration: tuple[Array, Array], cost: float
+    training: tuple[Array, Array], calibration: tuple[Array, Array], cost: float, odds: float
 ) -> tuple[Tensor, Tensor]:
     """From features and labels (True for a morph) to the weights and bias of a logit that is 0 at the threshold."""
     scaler = StandardScaler().fit(training[0])
     spread = scaler.scale_ + 0.1 * scaler.scale_.mean()  # a feature that hardly varies here may do so on real faces
     svm = LinearSVC(C=cost, dual=False).fit((training[0] - scaler.mean_) / spread, training[1])
     weights = svm.coef_[0] / spread
-    slope, offset = calibrate(calibration[0] @ weights, calibration[1], MORPH_ODDS, ~calibration[1])
+    slope, offset = calibrate(calibration[0] @ weights, calibration[1], odds, ~calibration[1])
     return torch.tensor(slope * weights, dtype=torch.float32), torch.tensor(offset, dtype=torch.float32)
 
 

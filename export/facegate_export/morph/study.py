@@ -14,7 +14,7 @@ from facegate_export.morph.evaluation import SCANS, Row, detection_row
 from facegate_export.morph.exporting import example_face, export_morph
 from facegate_export.morph.fitting import calibrated_svm, features
 from facegate_export.morph.matchers import OWN_MATCHERS, OnnxBackbone, shape_example
-from facegate_export.morph.training import SHAPE_COST, shape_samples
+from facegate_export.morph.training import SHAPE_COST, SHAPE_ODDS, shape_samples
 from facegate_export.morph.trials import Trial
 from facegate_export.user_models import SvmFile
 from facegate_models.arrays import Array
@@ -75,7 +75,7 @@ class Study:
         )
         for control, sets in self._samples.items():
             training, calibration = ((extract(clouds), labels) for clouds, labels in sets)
-            weights, bias = calibrated_svm(training, calibration, SHAPE_COST)
+            weights, bias = calibrated_svm(training, calibration, SHAPE_COST, SHAPE_ODDS)
             scores[control] = {kind: each @ weights.numpy() for kind, each in tests.items()}
             if control:
                 svm.write_text(SvmFile(weights=weights.tolist(), bias=float(bias)).model_dump_json(), encoding="utf-8")

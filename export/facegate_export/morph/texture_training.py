@@ -20,7 +20,8 @@ from facegate_models.errors import InputError
 from facegate_models.geometry import sample
 from facegate_models.morph.inputs import TEXTURE_PX, texture, texture_window
 
-SAMPLES, STEPS, BATCH, RATE = 16_000, 5_500, 32, 8e-4
+SAMPLES, STEPS, BATCH, RATE = 16_000, 6_500, 32, 8e-4
+SVM_COST = 1e-3
 RESTYLED = 0.6
 CROP_PX = 96
 
@@ -86,4 +87,6 @@ def train_texture(
 
     backbone.eval()
     held_out = cached(run / "calibration-windows.npz", lambda: windows(calibration, max(count // 10, BATCH), seed))
-    return Detector(backbone, *calibrated_svm(seen(data, max(count // 5, BATCH)), seen(held_out, count), 1e-3))
+    return Detector(
+        backbone, *calibrated_svm(seen(data, max(count // 5, BATCH)), seen(held_out, count), SVM_COST, odds=1)
+    )

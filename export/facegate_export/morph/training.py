@@ -23,6 +23,7 @@ FOLDER, RESULT = "morph", "morph.pt"
 PEOPLE: dict[Split, int] = {"training": 960, "calibration": 240}
 SHAPE_SAMPLES = 1600
 SHAPE_COST = 1e-4
+SHAPE_ODDS = 1 / 10  # shape alone is weak evidence, which must not raise an alarm
 
 
 def train_morph(
@@ -40,7 +41,9 @@ def train_morph(
         return features(pointnet, clouds), labels
 
     pointnet, count = pretrain("pointnet", training, run, seed, size), max(round(SHAPE_SAMPLES * size), 24)
-    shape = Detector(pointnet, *calibrated_svm(seen(training, count), seen(calibration, count // 2), SHAPE_COST))
+    shape = Detector(
+        pointnet, *calibrated_svm(seen(training, count), seen(calibration, count // 2), SHAPE_COST, SHAPE_ODDS)
+    )
     networks = {"texture": texture, "shape": shape, "differential": differential}
     torch.save({"format": FORMAT} | {name: network.state_dict() for name, network in networks.items()}, run / RESULT)
 

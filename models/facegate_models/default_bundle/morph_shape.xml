@@ -66,13 +66,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="5" name="Constant_6246" type="Const" version="opset1">
+		<layer id="5" name="Constant_6507" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="6" name="Multiply_6249" type="Multiply" version="opset1">
+		<layer id="6" name="Multiply_6510" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -88,7 +88,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="7" name="Constant_6247" type="Const" version="opset1">
+		<layer id="7" name="Constant_6508" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
@@ -102,7 +102,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="9" name="Multiply_6250" type="Multiply" version="opset1">
+		<layer id="9" name="Multiply_6511" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -176,13 +176,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="14" name="Constant_6255" type="Const" version="opset1">
+		<layer id="14" name="Constant_6516" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="15" name="Multiply_6258" type="Multiply" version="opset1">
+		<layer id="15" name="Multiply_6519" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -198,7 +198,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="16" name="Constant_6256" type="Const" version="opset1">
+		<layer id="16" name="Constant_6517" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
@@ -212,7 +212,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="18" name="Multiply_6259" type="Multiply" version="opset1">
+		<layer id="18" name="Multiply_6520" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -286,13 +286,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="23" name="Constant_6264" type="Const" version="opset1">
+		<layer id="23" name="Constant_6525" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="24" name="Multiply_6267" type="Multiply" version="opset1">
+		<layer id="24" name="Multiply_6528" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -308,7 +308,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="25" name="Constant_6265" type="Const" version="opset1">
+		<layer id="25" name="Constant_6526" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
@@ -322,7 +322,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="27" name="Multiply_6268" type="Multiply" version="opset1">
+		<layer id="27" name="Multiply_6529" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -450,13 +450,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="36" name="Constant_6277" type="Const" version="opset1">
+		<layer id="36" name="Constant_6538" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="37" name="Multiply_6280" type="Multiply" version="opset1">
+		<layer id="37" name="Multiply_6541" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -472,7 +472,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="38" name="Constant_6278" type="Const" version="opset1">
+		<layer id="38" name="Constant_6539" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
@@ -486,7 +486,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="40" name="Multiply_6281" type="Multiply" version="opset1">
+		<layer id="40" name="Multiply_6542" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -560,13 +560,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="45" name="Constant_6286" type="Const" version="opset1">
+		<layer id="45" name="Constant_6547" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="46" name="Multiply_6289" type="Multiply" version="opset1">
+		<layer id="46" name="Multiply_6550" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -582,7 +582,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="47" name="Constant_6287" type="Const" version="opset1">
+		<layer id="47" name="Constant_6548" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
@@ -596,7 +596,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="49" name="Multiply_6290" type="Multiply" version="opset1">
+		<layer id="49" name="Multiply_6551" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -670,13 +670,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="54" name="Constant_6295" type="Const" version="opset1">
+		<layer id="54" name="Constant_6556" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="55" name="Multiply_6298" type="Multiply" version="opset1">
+		<layer id="55" name="Multiply_6559" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -692,7 +692,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="56" name="Constant_6296" type="Const" version="opset1">
+		<layer id="56" name="Constant_6557" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
@@ -706,7 +706,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="58" name="Multiply_6299" type="Multiply" version="opset1">
+		<layer id="58" name="Multiply_6560" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -864,13 +864,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="68" name="Constant_6309" type="Const" version="opset1">
+		<layer id="68" name="Constant_6570" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="69" name="Multiply_6312" type="Multiply" version="opset1">
+		<layer id="69" name="Multiply_6573" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -886,7 +886,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="70" name="Constant_6310" type="Const" version="opset1">
+		<layer id="70" name="Constant_6571" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
@@ -900,7 +900,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="72" name="Multiply_6313" type="Multiply" version="opset1">
+		<layer id="72" name="Multiply_6574" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -946,15 +946,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="75" name="val_73" type="Const" version="opset1">
-			<data element_type="i64" shape="3" offset="203552" size="24" />
-			<output>
-				<port id="0" precision="I64" names="val_73">
-					<dim>3</dim>
-				</port>
-			</output>
-		</layer>
-		<layer id="76" name="node_view_4" type="Reshape" version="opset1">
+		<layer id="75" name="node_view_4" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -973,15 +965,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="77" name="val_77" type="Const" version="opset1">
-			<data element_type="i64" shape="2" offset="203576" size="16" />
+		<layer id="76" name="val_77" type="Const" version="opset1">
+			<data element_type="i64" shape="2" offset="203552" size="16" />
 			<output>
 				<port id="0" precision="I64" names="val_77">
 					<dim>2</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="78" name="node_view_5" type="Reshape" version="opset1">
+		<layer id="77" name="node_view_5" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1000,8 +992,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="79" name="backbone.feature_transform.shared.0.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="16, 16" offset="203592" size="1024" />
+		<layer id="78" name="backbone.feature_transform.shared.0.weight" type="Const" version="opset1">
+			<data element_type="f32" shape="16, 16" offset="203568" size="1024" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.shared.0.weight">
 					<dim>16</dim>
@@ -1009,7 +1001,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="80" name="node_Gemm_158/WithoutBiases" type="MatMul" version="opset1">
+		<layer id="79" name="node_Gemm_158/WithoutBiases" type="MatMul" version="opset1">
 			<data transpose_a="false" transpose_b="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1028,13 +1020,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="81" name="Constant_6322" type="Const" version="opset1">
+		<layer id="80" name="Constant_6582" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="82" name="Multiply_6325" type="Multiply" version="opset1">
+		<layer id="81" name="Multiply_6585" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1050,21 +1042,21 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="83" name="Constant_6323" type="Const" version="opset1">
+		<layer id="82" name="Constant_6583" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="84" name="backbone.feature_transform.shared.0.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="16" offset="204616" size="64" />
+		<layer id="83" name="backbone.feature_transform.shared.0.bias" type="Const" version="opset1">
+			<data element_type="f32" shape="16" offset="204592" size="64" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.shared.0.bias">
 					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="85" name="Multiply_6326" type="Multiply" version="opset1">
+		<layer id="84" name="Multiply_6586" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -1078,7 +1070,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="86" name="node_Gemm_158" type="Add" version="opset1">
+		<layer id="85" name="node_Gemm_158" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1096,7 +1088,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="87" name="node_relu_6" type="ReLU" version="opset1">
+		<layer id="86" name="node_relu_6" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1024</dim>
@@ -1110,8 +1102,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="88" name="backbone.feature_transform.shared.3.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 16" offset="204680" size="2048" />
+		<layer id="87" name="backbone.feature_transform.shared.3.weight" type="Const" version="opset1">
+			<data element_type="f32" shape="32, 16" offset="204656" size="2048" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.shared.3.weight">
 					<dim>32</dim>
@@ -1119,7 +1111,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="89" name="node_Gemm_159/WithoutBiases" type="MatMul" version="opset1">
+		<layer id="88" name="node_Gemm_159/WithoutBiases" type="MatMul" version="opset1">
 			<data transpose_a="false" transpose_b="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1138,13 +1130,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="90" name="Constant_6331" type="Const" version="opset1">
+		<layer id="89" name="Constant_6591" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="91" name="Multiply_6334" type="Multiply" version="opset1">
+		<layer id="90" name="Multiply_6594" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1160,21 +1152,21 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="92" name="Constant_6332" type="Const" version="opset1">
+		<layer id="91" name="Constant_6592" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="93" name="backbone.feature_transform.shared.3.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="206728" size="128" />
+		<layer id="92" name="backbone.feature_transform.shared.3.bias" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="206704" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.shared.3.bias">
 					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="94" name="Multiply_6335" type="Multiply" version="opset1">
+		<layer id="93" name="Multiply_6595" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -1188,7 +1180,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="95" name="node_Gemm_159" type="Add" version="opset1">
+		<layer id="94" name="node_Gemm_159" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1206,7 +1198,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="96" name="node_relu_7" type="ReLU" version="opset1">
+		<layer id="95" name="node_relu_7" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1024</dim>
@@ -1220,8 +1212,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="97" name="backbone.feature_transform.shared.6.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="256, 32" offset="206856" size="32768" />
+		<layer id="96" name="backbone.feature_transform.shared.6.weight" type="Const" version="opset1">
+			<data element_type="f32" shape="256, 32" offset="206832" size="32768" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.shared.6.weight">
 					<dim>256</dim>
@@ -1229,7 +1221,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="98" name="node_Gemm_160/WithoutBiases" type="MatMul" version="opset1">
+		<layer id="97" name="node_Gemm_160/WithoutBiases" type="MatMul" version="opset1">
 			<data transpose_a="false" transpose_b="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1248,13 +1240,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="99" name="Constant_6340" type="Const" version="opset1">
+		<layer id="98" name="Constant_6600" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="100" name="Multiply_6343" type="Multiply" version="opset1">
+		<layer id="99" name="Multiply_6603" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1270,21 +1262,21 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="101" name="Constant_6341" type="Const" version="opset1">
+		<layer id="100" name="Constant_6601" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="102" name="backbone.feature_transform.shared.6.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="256" offset="239624" size="1024" />
+		<layer id="101" name="backbone.feature_transform.shared.6.bias" type="Const" version="opset1">
+			<data element_type="f32" shape="256" offset="239600" size="1024" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.shared.6.bias">
 					<dim>256</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="103" name="Multiply_6344" type="Multiply" version="opset1">
+		<layer id="102" name="Multiply_6604" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -1298,7 +1290,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="104" name="node_Gemm_160" type="Add" version="opset1">
+		<layer id="103" name="node_Gemm_160" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1316,7 +1308,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="105" name="node_relu_8" type="ReLU" version="opset1">
+		<layer id="104" name="node_relu_8" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1024</dim>
@@ -1330,7 +1322,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="106" name="node_view_6" type="Reshape" version="opset1">
+		<layer id="105" name="node_view_6" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1349,7 +1341,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="107" name="node_max_2__0" type="ReduceMax" version="opset1">
+		<layer id="106" name="node_max_2__0" type="ReduceMax" version="opset1">
 			<data keep_dims="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1368,8 +1360,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="108" name="backbone.feature_transform.head.0.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="128, 256" offset="240648" size="131072" />
+		<layer id="107" name="backbone.feature_transform.head.0.weight" type="Const" version="opset1">
+			<data element_type="f32" shape="128, 256" offset="240624" size="131072" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.head.0.weight">
 					<dim>128</dim>
@@ -1377,7 +1369,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="109" name="node_Gemm_161/WithoutBiases" type="MatMul" version="opset1">
+		<layer id="108" name="node_Gemm_161/WithoutBiases" type="MatMul" version="opset1">
 			<data transpose_a="false" transpose_b="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1396,13 +1388,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="110" name="Constant_6351" type="Const" version="opset1">
+		<layer id="109" name="Constant_6611" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="111" name="Multiply_6354" type="Multiply" version="opset1">
+		<layer id="110" name="Multiply_6614" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1418,21 +1410,21 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="112" name="Constant_6352" type="Const" version="opset1">
+		<layer id="111" name="Constant_6612" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="113" name="backbone.feature_transform.head.0.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="371720" size="512" />
+		<layer id="112" name="backbone.feature_transform.head.0.bias" type="Const" version="opset1">
+			<data element_type="f32" shape="128" offset="371696" size="512" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.head.0.bias">
 					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="114" name="Multiply_6355" type="Multiply" version="opset1">
+		<layer id="113" name="Multiply_6615" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -1446,7 +1438,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="115" name="node_Gemm_161" type="Add" version="opset1">
+		<layer id="114" name="node_Gemm_161" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1464,7 +1456,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="116" name="node_relu_9" type="ReLU" version="opset1">
+		<layer id="115" name="node_relu_9" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1478,8 +1470,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="117" name="backbone.feature_transform.head.3.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 128" offset="372232" size="32768" />
+		<layer id="116" name="backbone.feature_transform.head.3.weight" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 128" offset="372208" size="32768" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.head.3.weight">
 					<dim>64</dim>
@@ -1487,7 +1479,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="118" name="node_Gemm_162/WithoutBiases" type="MatMul" version="opset1">
+		<layer id="117" name="node_Gemm_162/WithoutBiases" type="MatMul" version="opset1">
 			<data transpose_a="false" transpose_b="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1506,13 +1498,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="119" name="Constant_6360" type="Const" version="opset1">
+		<layer id="118" name="Constant_6620" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="120" name="Multiply_6363" type="Multiply" version="opset1">
+		<layer id="119" name="Multiply_6623" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1528,21 +1520,21 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="121" name="Constant_6361" type="Const" version="opset1">
+		<layer id="120" name="Constant_6621" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="122" name="backbone.feature_transform.head.3.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="405000" size="256" />
+		<layer id="121" name="backbone.feature_transform.head.3.bias" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="404976" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.head.3.bias">
 					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="123" name="Multiply_6364" type="Multiply" version="opset1">
+		<layer id="122" name="Multiply_6624" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -1556,7 +1548,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="124" name="node_Gemm_162" type="Add" version="opset1">
+		<layer id="123" name="node_Gemm_162" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1574,7 +1566,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="125" name="node_relu_10" type="ReLU" version="opset1">
+		<layer id="124" name="node_relu_10" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1588,8 +1580,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="126" name="backbone.feature_transform.matrix.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="256, 64" offset="405256" size="65536" />
+		<layer id="125" name="backbone.feature_transform.matrix.weight" type="Const" version="opset1">
+			<data element_type="f32" shape="256, 64" offset="405232" size="65536" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.matrix.weight">
 					<dim>256</dim>
@@ -1597,7 +1589,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="127" name="node_linear_12/WithoutBiases" type="MatMul" version="opset1">
+		<layer id="126" name="node_linear_12/WithoutBiases" type="MatMul" version="opset1">
 			<data transpose_a="false" transpose_b="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1616,13 +1608,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="128" name="Constant_6369" type="Const" version="opset1">
+		<layer id="127" name="Constant_6629" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="129" name="Multiply_6372" type="Multiply" version="opset1">
+		<layer id="128" name="Multiply_6632" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1638,21 +1630,21 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="130" name="Constant_6370" type="Const" version="opset1">
+		<layer id="129" name="Constant_6630" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="131" name="backbone.feature_transform.matrix.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="256" offset="470792" size="1024" />
+		<layer id="130" name="backbone.feature_transform.matrix.bias" type="Const" version="opset1">
+			<data element_type="f32" shape="256" offset="470768" size="1024" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.feature_transform.matrix.bias">
 					<dim>256</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="132" name="Multiply_6373" type="Multiply" version="opset1">
+		<layer id="131" name="Multiply_6633" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -1666,7 +1658,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="133" name="node_linear_12" type="Add" version="opset1">
+		<layer id="132" name="node_linear_12" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1684,15 +1676,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="134" name="val_119" type="Const" version="opset1">
-			<data element_type="i64" shape="3" offset="471816" size="24" />
+		<layer id="133" name="val_119" type="Const" version="opset1">
+			<data element_type="i64" shape="3" offset="471792" size="24" />
 			<output>
 				<port id="0" precision="I64" names="val_119">
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="135" name="node_view_7" type="Reshape" version="opset1">
+		<layer id="134" name="node_view_7" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1711,8 +1703,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="136" name="_to_copy_1" type="Const" version="opset1">
-			<data element_type="f32" shape="16, 16" offset="471840" size="1024" />
+		<layer id="135" name="_to_copy_1" type="Const" version="opset1">
+			<data element_type="f32" shape="16, 16" offset="471816" size="1024" />
 			<output>
 				<port id="0" precision="FP32" names="_to_copy_1">
 					<dim>16</dim>
@@ -1720,7 +1712,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="137" name="node_add_1" type="Add" version="opset1">
+		<layer id="136" name="node_add_1" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1741,7 +1733,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="138" name="node_matmul_1" type="MatMul" version="opset1">
+		<layer id="137" name="node_matmul_1" type="MatMul" version="opset1">
 			<data transpose_a="false" transpose_b="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1763,7 +1755,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="139" name="node_view_8" type="Reshape" version="opset1">
+		<layer id="138" name="node_view_8" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1782,8 +1774,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="140" name="backbone.second.0.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 16" offset="472864" size="2048" />
+		<layer id="139" name="backbone.second.0.weight" type="Const" version="opset1">
+			<data element_type="f32" shape="32, 16" offset="472840" size="2048" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.second.0.weight">
 					<dim>32</dim>
@@ -1791,7 +1783,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="141" name="node_Gemm_163/WithoutBiases" type="MatMul" version="opset1">
+		<layer id="140" name="node_Gemm_163/WithoutBiases" type="MatMul" version="opset1">
 			<data transpose_a="false" transpose_b="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1810,13 +1802,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="142" name="Constant_6383" type="Const" version="opset1">
+		<layer id="141" name="Constant_6643" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="143" name="Multiply_6386" type="Multiply" version="opset1">
+		<layer id="142" name="Multiply_6646" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1832,21 +1824,21 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="144" name="Constant_6384" type="Const" version="opset1">
+		<layer id="143" name="Constant_6644" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="145" name="backbone.second.0.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="474912" size="128" />
+		<layer id="144" name="backbone.second.0.bias" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="474888" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.second.0.bias">
 					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="146" name="Multiply_6387" type="Multiply" version="opset1">
+		<layer id="145" name="Multiply_6647" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -1860,7 +1852,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="147" name="node_Gemm_163" type="Add" version="opset1">
+		<layer id="146" name="node_Gemm_163" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1878,7 +1870,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="148" name="node_relu_11" type="ReLU" version="opset1">
+		<layer id="147" name="node_relu_11" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1024</dim>
@@ -1892,8 +1884,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="149" name="backbone.second.3.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="256, 32" offset="475040" size="32768" />
+		<layer id="148" name="backbone.second.3.weight" type="Const" version="opset1">
+			<data element_type="f32" shape="256, 32" offset="475016" size="32768" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.second.3.weight">
 					<dim>256</dim>
@@ -1901,7 +1893,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="150" name="node_Gemm_164/WithoutBiases" type="MatMul" version="opset1">
+		<layer id="149" name="node_Gemm_164/WithoutBiases" type="MatMul" version="opset1">
 			<data transpose_a="false" transpose_b="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1920,13 +1912,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="151" name="Constant_6392" type="Const" version="opset1">
+		<layer id="150" name="Constant_6652" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="152" name="Multiply_6395" type="Multiply" version="opset1">
+		<layer id="151" name="Multiply_6655" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1942,21 +1934,21 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="153" name="Constant_6393" type="Const" version="opset1">
+		<layer id="152" name="Constant_6653" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="154" name="backbone.second.3.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="256" offset="507808" size="1024" />
+		<layer id="153" name="backbone.second.3.bias" type="Const" version="opset1">
+			<data element_type="f32" shape="256" offset="507784" size="1024" />
 			<output>
 				<port id="0" precision="FP32" names="backbone.second.3.bias">
 					<dim>256</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="155" name="Multiply_6396" type="Multiply" version="opset1">
+		<layer id="154" name="Multiply_6656" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -1970,7 +1962,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="156" name="node_Gemm_164" type="Add" version="opset1">
+		<layer id="155" name="node_Gemm_164" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1988,7 +1980,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="157" name="node_relu_12" type="ReLU" version="opset1">
+		<layer id="156" name="node_relu_12" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1024</dim>
@@ -2002,7 +1994,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="158" name="node_view_9" type="Reshape" version="opset1">
+		<layer id="157" name="node_view_9" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2021,7 +2013,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="159" name="node_max_3__0" type="ReduceMax" version="opset1">
+		<layer id="158" name="node_max_3__0" type="ReduceMax" version="opset1">
 			<data keep_dims="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2040,8 +2032,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="160" name="svm.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 256" offset="508832" size="1024" />
+		<layer id="159" name="svm.weight" type="Const" version="opset1">
+			<data element_type="f32" shape="1, 256" offset="508808" size="1024" />
 			<output>
 				<port id="0" precision="FP32" names="svm.weight">
 					<dim>1</dim>
@@ -2049,7 +2041,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="161" name="node_linear_15/WithoutBiases" type="MatMul" version="opset1">
+		<layer id="160" name="node_linear_15/WithoutBiases" type="MatMul" version="opset1">
 			<data transpose_a="false" transpose_b="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2068,13 +2060,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="162" name="Constant_6403" type="Const" version="opset1">
+		<layer id="161" name="Constant_6663" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="163" name="Multiply_6406" type="Multiply" version="opset1">
+		<layer id="162" name="Multiply_6666" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2090,21 +2082,21 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="164" name="Constant_6404" type="Const" version="opset1">
+		<layer id="163" name="Constant_6664" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="208" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="165" name="svm.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="1" offset="509856" size="4" />
+		<layer id="164" name="svm.bias" type="Const" version="opset1">
+			<data element_type="f32" shape="1" offset="509832" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="svm.bias">
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="166" name="Multiply_6407" type="Multiply" version="opset1">
+		<layer id="165" name="Multiply_6667" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -2118,7 +2110,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="167" name="linear_15" type="Add" version="opset1">
+		<layer id="166" name="linear_15" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2136,7 +2128,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="168" name="linear_15/sink_port_0" type="Result" version="opset1" output_names="linear_15">
+		<layer id="167" name="linear_15/sink_port_0" type="Result" version="opset1" output_names="linear_15">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2178,13 +2170,14 @@
 		<edge from-layer="27" from-port="2" to-layer="28" to-port="1" />
 		<edge from-layer="28" from-port="2" to-layer="29" to-port="0" />
 		<edge from-layer="29" from-port="1" to-layer="31" to-port="0" />
-		<edge from-layer="30" from-port="0" to-layer="158" to-port="1" />
-		<edge from-layer="30" from-port="0" to-layer="106" to-port="1" />
+		<edge from-layer="30" from-port="0" to-layer="157" to-port="1" />
+		<edge from-layer="30" from-port="0" to-layer="75" to-port="1" />
+		<edge from-layer="30" from-port="0" to-layer="105" to-port="1" />
 		<edge from-layer="30" from-port="0" to-layer="31" to-port="1" />
 		<edge from-layer="31" from-port="2" to-layer="33" to-port="0" />
-		<edge from-layer="32" from-port="0" to-layer="159" to-port="1" />
 		<edge from-layer="32" from-port="0" to-layer="33" to-port="1" />
-		<edge from-layer="32" from-port="0" to-layer="107" to-port="1" />
+		<edge from-layer="32" from-port="0" to-layer="158" to-port="1" />
+		<edge from-layer="32" from-port="0" to-layer="106" to-port="1" />
 		<edge from-layer="33" from-port="2" to-layer="35" to-port="0" />
 		<edge from-layer="34" from-port="0" to-layer="35" to-port="1" />
 		<edge from-layer="35" from-port="2" to-layer="37" to-port="0" />
@@ -2226,102 +2219,101 @@
 		<edge from-layer="71" from-port="0" to-layer="72" to-port="1" />
 		<edge from-layer="72" from-port="2" to-layer="73" to-port="1" />
 		<edge from-layer="73" from-port="2" to-layer="74" to-port="0" />
-		<edge from-layer="74" from-port="1" to-layer="76" to-port="0" />
-		<edge from-layer="75" from-port="0" to-layer="76" to-port="1" />
-		<edge from-layer="76" from-port="2" to-layer="78" to-port="0" />
-		<edge from-layer="76" from-port="2" to-layer="138" to-port="0" />
-		<edge from-layer="77" from-port="0" to-layer="78" to-port="1" />
-		<edge from-layer="77" from-port="0" to-layer="139" to-port="1" />
-		<edge from-layer="78" from-port="2" to-layer="80" to-port="0" />
-		<edge from-layer="79" from-port="0" to-layer="80" to-port="1" />
-		<edge from-layer="80" from-port="2" to-layer="82" to-port="0" />
-		<edge from-layer="81" from-port="0" to-layer="82" to-port="1" />
-		<edge from-layer="82" from-port="2" to-layer="86" to-port="0" />
-		<edge from-layer="83" from-port="0" to-layer="85" to-port="0" />
-		<edge from-layer="84" from-port="0" to-layer="85" to-port="1" />
-		<edge from-layer="85" from-port="2" to-layer="86" to-port="1" />
-		<edge from-layer="86" from-port="2" to-layer="87" to-port="0" />
-		<edge from-layer="87" from-port="1" to-layer="89" to-port="0" />
-		<edge from-layer="88" from-port="0" to-layer="89" to-port="1" />
-		<edge from-layer="89" from-port="2" to-layer="91" to-port="0" />
-		<edge from-layer="90" from-port="0" to-layer="91" to-port="1" />
-		<edge from-layer="91" from-port="2" to-layer="95" to-port="0" />
-		<edge from-layer="92" from-port="0" to-layer="94" to-port="0" />
-		<edge from-layer="93" from-port="0" to-layer="94" to-port="1" />
-		<edge from-layer="94" from-port="2" to-layer="95" to-port="1" />
-		<edge from-layer="95" from-port="2" to-layer="96" to-port="0" />
-		<edge from-layer="96" from-port="1" to-layer="98" to-port="0" />
-		<edge from-layer="97" from-port="0" to-layer="98" to-port="1" />
-		<edge from-layer="98" from-port="2" to-layer="100" to-port="0" />
-		<edge from-layer="99" from-port="0" to-layer="100" to-port="1" />
-		<edge from-layer="100" from-port="2" to-layer="104" to-port="0" />
-		<edge from-layer="101" from-port="0" to-layer="103" to-port="0" />
-		<edge from-layer="102" from-port="0" to-layer="103" to-port="1" />
-		<edge from-layer="103" from-port="2" to-layer="104" to-port="1" />
-		<edge from-layer="104" from-port="2" to-layer="105" to-port="0" />
-		<edge from-layer="105" from-port="1" to-layer="106" to-port="0" />
-		<edge from-layer="106" from-port="2" to-layer="107" to-port="0" />
-		<edge from-layer="107" from-port="2" to-layer="109" to-port="0" />
-		<edge from-layer="108" from-port="0" to-layer="109" to-port="1" />
-		<edge from-layer="109" from-port="2" to-layer="111" to-port="0" />
-		<edge from-layer="110" from-port="0" to-layer="111" to-port="1" />
-		<edge from-layer="111" from-port="2" to-layer="115" to-port="0" />
-		<edge from-layer="112" from-port="0" to-layer="114" to-port="0" />
-		<edge from-layer="113" from-port="0" to-layer="114" to-port="1" />
-		<edge from-layer="114" from-port="2" to-layer="115" to-port="1" />
-		<edge from-layer="115" from-port="2" to-layer="116" to-port="0" />
-		<edge from-layer="116" from-port="1" to-layer="118" to-port="0" />
-		<edge from-layer="117" from-port="0" to-layer="118" to-port="1" />
-		<edge from-layer="118" from-port="2" to-layer="120" to-port="0" />
-		<edge from-layer="119" from-port="0" to-layer="120" to-port="1" />
-		<edge from-layer="120" from-port="2" to-layer="124" to-port="0" />
-		<edge from-layer="121" from-port="0" to-layer="123" to-port="0" />
-		<edge from-layer="122" from-port="0" to-layer="123" to-port="1" />
-		<edge from-layer="123" from-port="2" to-layer="124" to-port="1" />
-		<edge from-layer="124" from-port="2" to-layer="125" to-port="0" />
-		<edge from-layer="125" from-port="1" to-layer="127" to-port="0" />
-		<edge from-layer="126" from-port="0" to-layer="127" to-port="1" />
-		<edge from-layer="127" from-port="2" to-layer="129" to-port="0" />
-		<edge from-layer="128" from-port="0" to-layer="129" to-port="1" />
-		<edge from-layer="129" from-port="2" to-layer="133" to-port="0" />
-		<edge from-layer="130" from-port="0" to-layer="132" to-port="0" />
-		<edge from-layer="131" from-port="0" to-layer="132" to-port="1" />
-		<edge from-layer="132" from-port="2" to-layer="133" to-port="1" />
-		<edge from-layer="133" from-port="2" to-layer="135" to-port="0" />
-		<edge from-layer="134" from-port="0" to-layer="135" to-port="1" />
-		<edge from-layer="135" from-port="2" to-layer="137" to-port="0" />
-		<edge from-layer="136" from-port="0" to-layer="137" to-port="1" />
-		<edge from-layer="137" from-port="2" to-layer="138" to-port="1" />
-		<edge from-layer="138" from-port="2" to-layer="139" to-port="0" />
-		<edge from-layer="139" from-port="2" to-layer="141" to-port="0" />
-		<edge from-layer="140" from-port="0" to-layer="141" to-port="1" />
-		<edge from-layer="141" from-port="2" to-layer="143" to-port="0" />
-		<edge from-layer="142" from-port="0" to-layer="143" to-port="1" />
-		<edge from-layer="143" from-port="2" to-layer="147" to-port="0" />
-		<edge from-layer="144" from-port="0" to-layer="146" to-port="0" />
-		<edge from-layer="145" from-port="0" to-layer="146" to-port="1" />
-		<edge from-layer="146" from-port="2" to-layer="147" to-port="1" />
-		<edge from-layer="147" from-port="2" to-layer="148" to-port="0" />
-		<edge from-layer="148" from-port="1" to-layer="150" to-port="0" />
-		<edge from-layer="149" from-port="0" to-layer="150" to-port="1" />
-		<edge from-layer="150" from-port="2" to-layer="152" to-port="0" />
-		<edge from-layer="151" from-port="0" to-layer="152" to-port="1" />
-		<edge from-layer="152" from-port="2" to-layer="156" to-port="0" />
-		<edge from-layer="153" from-port="0" to-layer="155" to-port="0" />
-		<edge from-layer="154" from-port="0" to-layer="155" to-port="1" />
-		<edge from-layer="155" from-port="2" to-layer="156" to-port="1" />
-		<edge from-layer="156" from-port="2" to-layer="157" to-port="0" />
-		<edge from-layer="157" from-port="1" to-layer="158" to-port="0" />
-		<edge from-layer="158" from-port="2" to-layer="159" to-port="0" />
-		<edge from-layer="159" from-port="2" to-layer="161" to-port="0" />
-		<edge from-layer="160" from-port="0" to-layer="161" to-port="1" />
-		<edge from-layer="161" from-port="2" to-layer="163" to-port="0" />
-		<edge from-layer="162" from-port="0" to-layer="163" to-port="1" />
-		<edge from-layer="163" from-port="2" to-layer="167" to-port="0" />
-		<edge from-layer="164" from-port="0" to-layer="166" to-port="0" />
-		<edge from-layer="165" from-port="0" to-layer="166" to-port="1" />
-		<edge from-layer="166" from-port="2" to-layer="167" to-port="1" />
-		<edge from-layer="167" from-port="2" to-layer="168" to-port="0" />
+		<edge from-layer="74" from-port="1" to-layer="75" to-port="0" />
+		<edge from-layer="75" from-port="2" to-layer="77" to-port="0" />
+		<edge from-layer="75" from-port="2" to-layer="137" to-port="0" />
+		<edge from-layer="76" from-port="0" to-layer="77" to-port="1" />
+		<edge from-layer="76" from-port="0" to-layer="138" to-port="1" />
+		<edge from-layer="77" from-port="2" to-layer="79" to-port="0" />
+		<edge from-layer="78" from-port="0" to-layer="79" to-port="1" />
+		<edge from-layer="79" from-port="2" to-layer="81" to-port="0" />
+		<edge from-layer="80" from-port="0" to-layer="81" to-port="1" />
+		<edge from-layer="81" from-port="2" to-layer="85" to-port="0" />
+		<edge from-layer="82" from-port="0" to-layer="84" to-port="0" />
+		<edge from-layer="83" from-port="0" to-layer="84" to-port="1" />
+		<edge from-layer="84" from-port="2" to-layer="85" to-port="1" />
+		<edge from-layer="85" from-port="2" to-layer="86" to-port="0" />
+		<edge from-layer="86" from-port="1" to-layer="88" to-port="0" />
+		<edge from-layer="87" from-port="0" to-layer="88" to-port="1" />
+		<edge from-layer="88" from-port="2" to-layer="90" to-port="0" />
+		<edge from-layer="89" from-port="0" to-layer="90" to-port="1" />
+		<edge from-layer="90" from-port="2" to-layer="94" to-port="0" />
+		<edge from-layer="91" from-port="0" to-layer="93" to-port="0" />
+		<edge from-layer="92" from-port="0" to-layer="93" to-port="1" />
+		<edge from-layer="93" from-port="2" to-layer="94" to-port="1" />
+		<edge from-layer="94" from-port="2" to-layer="95" to-port="0" />
+		<edge from-layer="95" from-port="1" to-layer="97" to-port="0" />
+		<edge from-layer="96" from-port="0" to-layer="97" to-port="1" />
+		<edge from-layer="97" from-port="2" to-layer="99" to-port="0" />
+		<edge from-layer="98" from-port="0" to-layer="99" to-port="1" />
+		<edge from-layer="99" from-port="2" to-layer="103" to-port="0" />
+		<edge from-layer="100" from-port="0" to-layer="102" to-port="0" />
+		<edge from-layer="101" from-port="0" to-layer="102" to-port="1" />
+		<edge from-layer="102" from-port="2" to-layer="103" to-port="1" />
+		<edge from-layer="103" from-port="2" to-layer="104" to-port="0" />
+		<edge from-layer="104" from-port="1" to-layer="105" to-port="0" />
+		<edge from-layer="105" from-port="2" to-layer="106" to-port="0" />
+		<edge from-layer="106" from-port="2" to-layer="108" to-port="0" />
+		<edge from-layer="107" from-port="0" to-layer="108" to-port="1" />
+		<edge from-layer="108" from-port="2" to-layer="110" to-port="0" />
+		<edge from-layer="109" from-port="0" to-layer="110" to-port="1" />
+		<edge from-layer="110" from-port="2" to-layer="114" to-port="0" />
+		<edge from-layer="111" from-port="0" to-layer="113" to-port="0" />
+		<edge from-layer="112" from-port="0" to-layer="113" to-port="1" />
+		<edge from-layer="113" from-port="2" to-layer="114" to-port="1" />
+		<edge from-layer="114" from-port="2" to-layer="115" to-port="0" />
+		<edge from-layer="115" from-port="1" to-layer="117" to-port="0" />
+		<edge from-layer="116" from-port="0" to-layer="117" to-port="1" />
+		<edge from-layer="117" from-port="2" to-layer="119" to-port="0" />
+		<edge from-layer="118" from-port="0" to-layer="119" to-port="1" />
+		<edge from-layer="119" from-port="2" to-layer="123" to-port="0" />
+		<edge from-layer="120" from-port="0" to-layer="122" to-port="0" />
+		<edge from-layer="121" from-port="0" to-layer="122" to-port="1" />
+		<edge from-layer="122" from-port="2" to-layer="123" to-port="1" />
+		<edge from-layer="123" from-port="2" to-layer="124" to-port="0" />
+		<edge from-layer="124" from-port="1" to-layer="126" to-port="0" />
+		<edge from-layer="125" from-port="0" to-layer="126" to-port="1" />
+		<edge from-layer="126" from-port="2" to-layer="128" to-port="0" />
+		<edge from-layer="127" from-port="0" to-layer="128" to-port="1" />
+		<edge from-layer="128" from-port="2" to-layer="132" to-port="0" />
+		<edge from-layer="129" from-port="0" to-layer="131" to-port="0" />
+		<edge from-layer="130" from-port="0" to-layer="131" to-port="1" />
+		<edge from-layer="131" from-port="2" to-layer="132" to-port="1" />
+		<edge from-layer="132" from-port="2" to-layer="134" to-port="0" />
+		<edge from-layer="133" from-port="0" to-layer="134" to-port="1" />
+		<edge from-layer="134" from-port="2" to-layer="136" to-port="0" />
+		<edge from-layer="135" from-port="0" to-layer="136" to-port="1" />
+		<edge from-layer="136" from-port="2" to-layer="137" to-port="1" />
+		<edge from-layer="137" from-port="2" to-layer="138" to-port="0" />
+		<edge from-layer="138" from-port="2" to-layer="140" to-port="0" />
+		<edge from-layer="139" from-port="0" to-layer="140" to-port="1" />
+		<edge from-layer="140" from-port="2" to-layer="142" to-port="0" />
+		<edge from-layer="141" from-port="0" to-layer="142" to-port="1" />
+		<edge from-layer="142" from-port="2" to-layer="146" to-port="0" />
+		<edge from-layer="143" from-port="0" to-layer="145" to-port="0" />
+		<edge from-layer="144" from-port="0" to-layer="145" to-port="1" />
+		<edge from-layer="145" from-port="2" to-layer="146" to-port="1" />
+		<edge from-layer="146" from-port="2" to-layer="147" to-port="0" />
+		<edge from-layer="147" from-port="1" to-layer="149" to-port="0" />
+		<edge from-layer="148" from-port="0" to-layer="149" to-port="1" />
+		<edge from-layer="149" from-port="2" to-layer="151" to-port="0" />
+		<edge from-layer="150" from-port="0" to-layer="151" to-port="1" />
+		<edge from-layer="151" from-port="2" to-layer="155" to-port="0" />
+		<edge from-layer="152" from-port="0" to-layer="154" to-port="0" />
+		<edge from-layer="153" from-port="0" to-layer="154" to-port="1" />
+		<edge from-layer="154" from-port="2" to-layer="155" to-port="1" />
+		<edge from-layer="155" from-port="2" to-layer="156" to-port="0" />
+		<edge from-layer="156" from-port="1" to-layer="157" to-port="0" />
+		<edge from-layer="157" from-port="2" to-layer="158" to-port="0" />
+		<edge from-layer="158" from-port="2" to-layer="160" to-port="0" />
+		<edge from-layer="159" from-port="0" to-layer="160" to-port="1" />
+		<edge from-layer="160" from-port="2" to-layer="162" to-port="0" />
+		<edge from-layer="161" from-port="0" to-layer="162" to-port="1" />
+		<edge from-layer="162" from-port="2" to-layer="166" to-port="0" />
+		<edge from-layer="163" from-port="0" to-layer="165" to-port="0" />
+		<edge from-layer="164" from-port="0" to-layer="165" to-port="1" />
+		<edge from-layer="165" from-port="2" to-layer="166" to-port="1" />
+		<edge from-layer="166" from-port="2" to-layer="167" to-port="0" />
 	</edges>
 	<rt_info>
 		<info name="OpenVINO Runtime" value="2026.5.1-23908-ab249a03430-releases/2026/5.1" />

@@ -1,6 +1,5 @@
 """Lays a live face on a reference, and measures the difference in shape that remains."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import cv2
@@ -26,36 +25,25 @@ def places_mm() -> Array:
     return places
 
 
-@dataclass(frozen=True)
-class Relief:
-    """A face made ready for comparison."""
-
-    maps: Array
-    """Depth, its two slopes and its curvature, over `grid_mm(CELL_MM)`."""
-    roughness_mm: float
-    """How far the surface lies from a smoothed copy: mostly the sensor's noise."""
-
-    @classmethod
-    def of(cls, face: Face3D) -> "Relief":
-        fine = smoothed(face.z_mm, BLUR_MM / face.step_mm)
-        z = cv2.resize(fine, grid_shape(CELL_MM)[::-1])
-        slope_y, slope_x = np.gradient(z, CELL_MM)
-        curvature = smoothed(z, BLUR_MM / CELL_MM) - z
-        maps = np.dstack([z, slope_x, slope_y, curvature])
-        rough = np.abs(lookup(curvature, to_cells(places_mm(), CELL_MM)))
-        return cls(maps, float(np.median(rough[rough >= 0])) if (rough >= 0).any() else 0.0)
+def relief(face: Face3D) -> Array:
+    """Smoothed depth, its two slopes and its curvature, over `grid_mm(CELL_MM)`."""
+    z = cv2.resize(smoothed(face.z_mm, BLUR_MM / face.step_mm), grid_shape(CELL_MM)[::-1])
+    slope_y, slope_x = np.gradient(z, CELL_MM)
+    return np.dstack([z, slope_x, slope_y, smoothed(z, BLUR_MM / CELL_MM) - z])
 
 
-def lay_on(points: Array, surface: Relief, stiffness: Array = STIFFNESS) -> tuple[Pose, Array]:
-    """A robust point-to-plane fit. Gives the pose, and each point's distance, NaN where either side is unknown.
+def residual_mm(reference: Face3D, live: Face3D) -> Array:
+    """The distance between the surfaces at `places_mm` after a robust point-to-plane fit, NaN where either is unknown.
 
-    A gain in depth and the surface's blur are fitted too, since they tell of the camera, not of the person.
+    Size, a gain in depth and blur are fitted too, since they tell of the camera, not of the person.
     """
-    fitted, distance = np.zeros(len(stiffness)), np.zeros(len(points))
+    surface, own = relief(reference), lookup(relief(live), to_cells(places_mm(), CELL_MM))
+    points = np.column_stack([places_mm(), own[:, 0]])
+    fitted, distance = np.zeros(len(STIFFNESS)), np.zeros(len(points))
     for iteration in range(ITERATIONS):
         pose = Pose.of(1 + fitted[3], cv2.Rodrigues(fitted[:3])[0], fitted[4:7])
         moved = pose(points * (1, 1, 1 + fitted[7]))
-        z, slope_x, slope_y, curvature = lookup(surface.maps, to_cells(moved[:, :2], CELL_MM)).T
+        z, slope_x, slope_y, curvature = lookup(surface, to_cells(moved[:, :2], CELL_MM)).T
         facing = 1 / np.sqrt(1 + slope_x**2 + slope_y**2)
         normal = np.column_stack([-slope_x * facing, -slope_y * facing, facing])
         distance = (moved[:, 2] - z - fitted[8] * curvature) * facing
@@ -64,20 +52,14 @@ def lay_on(points: Array, surface: Relief, stiffness: Array = STIFFNESS) -> tupl
         jacobian = np.column_stack([np.cross(moved, normal), along, normal, points[:, 2] * facing, -curvature * facing])
         reach_mm = OUTLIER_MM * max(1, 3 - iteration)
         weighted = jacobian[known].T / (1 + (distance[known] / reach_mm) ** 2)
-        system = weighted @ jacobian[known] + np.diag(stiffness)
-        fitted -= np.linalg.solve(system, weighted @ distance[known] + stiffness * fitted)
-    return pose, distance
+        system = weighted @ jacobian[known] + np.diag(STIFFNESS)
+        fitted -= np.linalg.solve(system, weighted @ distance[known] + STIFFNESS * fitted)
+    return distance.clip(-MAX_RESIDUAL_MM, MAX_RESIDUAL_MM).astype(np.float32)
 
 
-def residual_mm(reference: Relief, live: Relief) -> Array:
-    """The distance between the two surfaces at `places_mm`, once one is laid on the other."""
-    points = np.column_stack([places_mm(), lookup(live.maps, to_cells(places_mm(), CELL_MM))[:, 0]])
-    return lay_on(points, reference)[1].clip(-MAX_RESIDUAL_MM, MAX_RESIDUAL_MM).astype(np.float32)
-
-
-def comparison_inputs(reference: Relief, live: Relief, texture_logit: float | None) -> dict[str, Array]:
+def comparison_inputs(reference: Face3D, live: Face3D, texture_logit: float | None) -> dict[str, Array]:
     """The inputs of the differential network, without their batch axis."""
     residual = residual_mm(reference, live)
     known = np.isfinite(residual)
-    context = [known.mean(), reference.roughness_mm, live.roughness_mm, texture_logit is not None, texture_logit or 0]
+    context = [known.mean(), texture_logit is not None, texture_logit or 0]
     return {"residual": np.where(known, residual, np.float32(0)), "context": np.array(context, np.float32)}

@@ -8,7 +8,7 @@ import numpy as np
 
 from facegate_models.arrays import Array
 from facegate_models.morph import inputs
-from facegate_models.morph.comparison import Relief, comparison_inputs
+from facegate_models.morph.comparison import comparison_inputs
 from facegate_models.morph.face import Face3D
 from facegate_models.morph.spec import DIFFERENTIAL, SHAPE, TEXTURE
 
@@ -51,7 +51,7 @@ class MorphScorer:
     live = single
 
     def compare(self, reference: Face3D, live: Face3D) -> Comparison:
-        evidence = comparison_inputs(Relief.of(reference), Relief.of(live), self._texture_logit(reference))
+        evidence = comparison_inputs(reference, live, self._texture_logit(reference))
         morph, stranger = self._run(DIFFERENTIAL, evidence)
         return Comparison(probability(morph), stranger < 0 and float(evidence["context"][0]) >= MIN_OVERLAP)
 
