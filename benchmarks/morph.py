@@ -14,10 +14,9 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
-sys.path[0] = str(
-    Path(__file__).parents[1] / "tests"
-)  # in place of this folder, whose morph.py would hide that package
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.remove(str(Path(__file__).resolve().parent))  # or this file would hide the tests' package of the same name
 
 import numpy as np
 
@@ -27,9 +26,10 @@ from facegate.scans.ply import write_ply
 from facegate.scans.reading import read_scan
 from facegate.simulator import simulate
 from facegate.simulator.clips import with_landmarks
-from facegate_export.morph.captures import Scanner
+from facegate_export.morph.captures import Scanner, as_cloud
 from facegate_export.morph.cohort import Cohort
 from facegate_export.morph.making import Maker, finished_morph
+from facegate_export.morph.matchers import OWN_MATCHERS
 from facegate_export.tables import write_rows
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
@@ -39,6 +39,12 @@ from morph import real_data
 from morph.scan_files import cloud, glb, mesh
 
 POINTS = 85_000
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(f"{used.ru_utime + used.ru_stime:8.2f} s {used.ru_maxrss / 1024:6.0f} MB")
+"""
 bundle = Bundle.load()
 scorer, networks = MorphScorer(bundle), face_networks(bundle.engine)
 
@@ -53,12 +59,9 @@ def call(name, function, repeats=5):
 
 
 def command(name, folder, *arguments):
-    child = subprocess.Popen(
-        [sys.executable, "-m", "facegate", "morph", *arguments], cwd=folder, stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0
-    print(f"{name:<52}{usage.ru_utime + usage.ru_stime:8.2f} s {usage.ru_maxrss / 1024:6.0f} MB")
+    """From a small parent, since a child's peak memory starts at its parent's."""
+    line = [sys.executable, "-c", MEASURE, sys.executable, "-m", "facegate", "morph", *arguments]
+    print(f"{name:<52}{subprocess.check_output(line, cwd=folder, text=True)}", end="")
 
 
 def speed(folder):
@@ -152,6 +155,27 @@ def real(shared):
     referred("depth faces, strangers", ((references[b], live[a]) for a, b in pairs))
 
 
+def threat(shared, folder):
+    """The 21 test photographs on simulated heads, and three scans of each."""
+    cohort = Cohort("test", 0, shared / "data/photos", shared / "data/head_model/ict_head.npz")
+    rng = np.random.default_rng(0)
+    (folder / "people").mkdir()
+    for number in range(21):
+        scanner = Scanner(cohort.person(6 * number), networks)
+        for take in range(3):
+            (folder / f"people/{number}_{take}.ply").write_bytes(write_ply(as_cloud(scanner.scan(rng), POINTS, rng)))
+    matchers = [f"--matcher={name}" for name in (*OWN_MATCHERS, shared.resolve() / "networks/dlib/face_resnet.onnx")]
+    for arguments in (
+        ["make", "--pairs", "people", "--count", "60", "-o", "morphs"],
+        ["vulnerability", "--morphs", "morphs", "--people", "people", *matchers, "-o", "."],
+    ):
+        subprocess.run([sys.executable, "-m", "facegate", "morph", *arguments], cwd=folder, check=True)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        real(Path(sys.argv[1])) if sys.argv[1:] else speed(Path(scratch))
+        if sys.argv[1:]:
+            real(Path(sys.argv[1]))
+            threat(Path(sys.argv[1]), Path(scratch))
+        else:
+            speed(Path(scratch))

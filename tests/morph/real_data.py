@@ -17,7 +17,7 @@ MAX_YAW_DEG = 15
 
 
 def depth_faces(shared, networks):
-    """Person, frame and landmarks of each near-frontal face. Infrared stands in for colour, and the eyes give the scale."""
+    """Person, frame and landmarks of each near-frontal face. Infrared is the colour, and the eyes give the scale."""
     for path in sorted(shared.glob("data/depth_faces/*/*_depth.png")):
         depth_m = cv2.imread(str(path), cv2.IMREAD_UNCHANGED).astype(np.float32) / 1000
         infrared = cv2.imread(str(path.with_name(path.name.replace("depth", "infrared"))), cv2.IMREAD_UNCHANGED)

@@ -36,9 +36,9 @@ class Design:
 DESIGNS = {
     "pointnet": Design(PointNet, "points", 0.25, 500, ("first.0.weight", 64)),
     "pointnet-transform": Design(partial(PointNet, transform=True), "points", 0.25, 500, ("first.0.weight", 64)),
-    "pointnet++": Design(PointNetPlusPlus, "points", 0.125, 200, ("fine.layers.0.0.weight", 32)),
-    "simpleview": Design(SimpleView, "views", 0.25, 120, ("resnet.0.0.weight", 16)),
-    "led3d": Design(Led3D, RELIEF, 0.25, 700, ("blocks.0.0.weight", 32)),
+    "pointnet++": Design(PointNetPlusPlus, "points", 0.125, 160, ("fine.layers.0.0.weight", 32)),
+    "simpleview": Design(SimpleView, "views", 0.25, 50, ("resnet.0.0.weight", 16)),
+    "led3d": Design(Led3D, RELIEF, 0.25, 800, ("blocks.0.0.weight", 32)),
 }
 
 

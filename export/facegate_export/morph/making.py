@@ -90,7 +90,7 @@ def preview_of(morph: Path) -> Path:
 def preview(first: Face3D, morph: Face3D, second: Face3D, scan: Scan) -> Array:
     """The first face, the morph from the front and the side, and the second face: colour above, bare shape below."""
     turn = cv2.Rodrigues(np.radians([0, PREVIEW_YAW_DEG, 0]))[0] * (1, -1, -1)
-    turned = frontal_view(scan, Pose.of(1, turn, np.array([-10, 0, 0])), morph.step_mm)
+    turned = frontal_view(scan, Pose.of(1, turn, np.array([-22, 0, 0])), morph.step_mm)
     columns = []
     for color, z_mm in ((first.color, first.z_mm), (morph.color, morph.z_mm), turned, (second.color, second.z_mm)):
         shape = clay(z_mm / morph.step_mm, 1.5, (200, 200, 200))

@@ -59,7 +59,9 @@ class Study:
     def own_backbone(self, backbone: OnnxBackbone) -> Row:
         """Uses its longest output."""
         path = backbone.path
-        return self._judge(path.stem, path, lambda clouds: np.array([max(backbone(c), key=len) for c in clouds]))
+        return self._judge(
+            f"own-{path.stem}", path, lambda clouds: np.array([max(backbone(c), key=len) for c in clouds])
+        )
 
     def matcher(self, name: str) -> Path:
         network, takes = pretrain(name, self._training, self._run, self._seed, self._size), OWN_MATCHERS[name]

@@ -98,12 +98,15 @@ class PointNetPlusPlus(nn.Module):
 
     def __init__(self, width: float = 1.0) -> None:
         super().__init__()
-        fine = [(0.1, 16, (32, 32, 64)), (0.2, 32, (64, 64, 128)), (0.4, 128, (64, 96, 128))]
-        coarse = [(0.2, 32, (64, 64, 128)), (0.4, 64, (128, 128, 256)), (0.8, 128, (128, 128, 256))]
-        self.fine = SetAbstraction(512, 0, [(r, count, _scaled(width, *sizes)) for r, count, sizes in fine])
-        self.coarse = SetAbstraction(
-            128, self.fine.features, [(r, count, _scaled(width, *sizes)) for r, count, sizes in coarse]
-        )
+
+        def scales(*published: tuple[float, int, tuple[int, ...]]) -> list[tuple[float, int, list[int]]]:
+            """A narrow network also takes fewer points from each ball."""
+            return [(r, round(count * min(1, 2 * width)), _scaled(width, *sizes)) for r, count, sizes in published]
+
+        fine = scales((0.1, 16, (32, 32, 64)), (0.2, 32, (64, 64, 128)), (0.4, 128, (64, 96, 128)))
+        coarse = scales((0.2, 32, (64, 64, 128)), (0.4, 64, (128, 128, 256)), (0.8, 128, (128, 128, 256)))
+        self.fine = SetAbstraction(512, 0, fine)
+        self.coarse = SetAbstraction(128, self.fine.features, coarse)
         self.whole = perceptron(self.coarse.features + 3, *_scaled(width, 256, 512, 1024))
         self.head = nn.Sequential(perceptron(*_scaled(width, 1024, 512, 256)), nn.Linear(round(256 * width), CLASSES))
 
