@@ -193,17 +193,17 @@ def worn(color: Array, rng: np.random.Generator) -> Array:
 
 
 def _mottled(color: Array, rng: np.random.Generator) -> Array:
-    """Blotches, seams and harsh light, as in textures stitched from several cameras. They must not prove a face sound."""
-    size, gain = color.shape[1::-1], np.float32(1)
+    """Blotches and harsh light, as in textures stitched from several cameras. They must not prove a face sound."""
+    size, gain = color.shape[1::-1], np.ones(color.shape, np.float32)
     for cells in (rng.uniform(1.5, 3), rng.uniform(3, 7), rng.uniform(7, 18)):
         coarse = rng.standard_normal((int(size[1] / cells) + 2, int(size[0] / cells) + 2, 4), np.float32)
         blotches = coarse[..., :1] + rng.uniform(0, 0.5) * coarse[..., 1:]
         if rng.random() < 0.4:
             blotches = np.sign(coarse[..., :1]) * np.maximum(np.abs(blotches) - 1, 0) * 2.5
-        gain = gain + cv2.resize(blotches * rng.uniform(0, 0.02 + 0.003 * cells), size, interpolation=cv2.INTER_CUBIC)
+        gain += cv2.resize(blotches * rng.uniform(0, 0.02 + 0.003 * cells), size, interpolation=cv2.INTER_CUBIC)
     harsh = rng.uniform(-0.3, 0.9)
     around = cv2.blur(color, (int(rng.integers(3, 10)) * 2 + 1,) * 2)
-    return cv2.multiply(cv2.addWeighted(color, 1 + harsh, around, -harsh, 0), np.asarray(gain, "f4"), dtype=cv2.CV_8U)
+    return cv2.multiply(cv2.addWeighted(color, 1 + harsh, around, -harsh, 0), gain, dtype=cv2.CV_8U)
 
 
 def _compressed(color: Array, rng: np.random.Generator) -> Array:
