@@ -131,17 +131,25 @@ def test_a_frame_that_waited_out_a_stall_gives_no_pass(serve, camera, observer):
 
 def test_morphs_repeated_failures_and_drift_raise_alerts(serve, camera, observer):
     failed = verdict("undetermined", ["no_sign_of_life"])
-    judged = [failed, failed, verdict(live=0.8), failed, failed, verdict("undetermined", ["morph_suspected"])]
+    judged = [
+        failed,
+        failed,
+        verdict(live=0.8),
+        failed,
+        failed,
+        verdict("undetermined", ["morph_suspected", "reference_mismatch"]),
+    ]
     with serve() as service:
         camera.show(*(frame for each in judged for frame in traveller(each)))
         decisions = observer.wait("decision", 6)
         drifts = [Drift("blur", "clean the lens")]
         service._drift.update = lambda frame, occupied: [drifts.pop()] if drifts else []
-        alerts = observer.wait("alert", 4)
+        alerts = observer.wait("alert", 5)
     assert decisions[2]["outcome"] == "bona_fide"
     assert [(alert["kind"], alert["decision"]) for alert in alerts] == [
         ("live_morph", decisions[2]["id"]),
         ("morph_suspected", decisions[5]["id"]),
+        ("reference_mismatch", decisions[5]["id"]),
         ("repeated_failures", decisions[5]["id"]),
         ("calibration_drift", None),
     ]

@@ -70,6 +70,7 @@ class Result(Verdict):
 class AlertKind(StrEnum):
     ATTACK = "attack"
     MORPH_SUSPECTED = "morph_suspected"
+    REFERENCE_MISMATCH = "reference_mismatch"
     LIVE_MORPH = "live_morph"
     REPEATED_FAILURES = "repeated_failures"
     COMMAND_REFUSED = "command_refused"
