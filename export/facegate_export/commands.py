@@ -142,7 +142,7 @@ def evaluate(
     from facegate_export.evaluation.trials import run_trials, unseen_samples
     from facegate_models.bundle import Bundle
 
-    samples = [*find_samples(data), *unseen_samples(simulated, photos, head)]
+    samples = [*find_samples(data), *unseen_samples(simulated, seed, photos, head)]
     if not samples:
         raise InputError("nothing to evaluate: name DATA, or give --simulated COUNT")
     if (experiment == "cross") != bool(test_on):

@@ -37,9 +37,11 @@ class Trial(BaseModel):
     peer: float | None
 
 
-def unseen_samples(count: int, photos: Path | None, head: Path | None) -> list[Sample]:
+def unseen_samples(count: int, seed: int, photos: Path | None, head: Path | None) -> list[Sample]:
     """People, cameras and light that training never draws."""
-    return [Simulated(MIX[n % len(MIX)], UNSEEN_SEED + n, DEADLINE_FRAMES, head, photos) for n in range(count)]
+    return [
+        Simulated(MIX[n % len(MIX)], UNSEEN_SEED * (seed + 1) + n, DEADLINE_FRAMES, head, photos) for n in range(count)
+    ]
 
 
 @cache

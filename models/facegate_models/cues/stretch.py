@@ -4,6 +4,7 @@ Optical flow only proposes a motion. The pixels then have to prefer it to two ri
 with the head (a mannequin, or a mask however it is pushed), and that it moved in two pieces (a hinged jaw).
 """
 
+import math
 from functools import cached_property
 
 import cv2
@@ -29,8 +30,9 @@ CHEEK_FROM_LIPS_MM, CHEEK_FROM_OUTLINE_MM = 8, 12  # the cheeks decide, so they 
 MAX_RELIEF_MM = 80
 WINDOW = (7, 7)
 SKIN_SMOOTHNESS_PX = 4.5
-MIN_CHIN_DROP_MM = 3.0  # a real mannequin under a moving camera shows up to 1.8 mm
-MIN_CHIN_AGREEMENT = 0.12
+MIN_CHIN_DROP_MM = 2.8  # a real mannequin under a moving camera shows up to 1.8 mm
+DROP_A_DEGREE_MM = 0.35  # and more for a turn between the frames, since the head's fit then errs at the chin
+MIN_CHIN_AGREEMENT = 0.18
 FREEDOM_COST = 0.1  # a free motion fits noise too, so it has to be this much better (in log error) to win a pixel
 
 
@@ -190,7 +192,8 @@ class Comparison:
         between = (np.minimum(_length(skin), _length(skin - jaw)) > max(0.5, 0.1 * drop)) & (skin[..., 1] > 0.12 * drop)
         votes = vote * (cheeks & between & explained) * VIEW.pixel_mm**2
         left, right = float(votes[zones.left].sum()), float(votes[~zones.left].sum())
-        return (left + right) / 2 + min(left, right)  # a highlight or a hand is on one side only
+        weaker = min(left, right)  # a highlight or a hand is on one side only
+        return min((left + right) / 2 + weaker, 4 * weaker)
 
 
 class StretchMeter:
@@ -204,8 +207,9 @@ class StretchMeter:
         zones = closed.zones
         if min(np.count_nonzero(zone) for zone in (zones.chin, zones.upper, zones.cheeks)) < 30:
             return 0.0
+        needed_mm = MIN_CHIN_DROP_MM + DROP_A_DEGREE_MM * math.dist(closed.pose_deg, opened.pose_deg)
         pair = Comparison(closed, opened, self._flow.calc(closed.grey, opened.grey, None))  # type: ignore[call-overload]
-        return pair.supple_mm2() if pair.drop_mm >= MIN_CHIN_DROP_MM and pair.chin_moved() else 0.0
+        return pair.supple_mm2() if pair.drop_mm >= needed_mm and pair.chin_moved() else 0.0
 
 
 def _length(flow: Array) -> Array:
