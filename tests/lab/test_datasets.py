@@ -8,8 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from facegate.kinds import KINDS
 from facegate.labels import Label, write_label
 from facegate_export.datasets import UNSEEN_SEED, Simulated, find_samples
+from facegate_export.evaluation.trials import unseen_samples
 from facegate_models.errors import InputError
 
 CLEAN = "path,kind,person,group\nété/a,bona_fide,007,I\nété/b,latex_mask,8,\n"
@@ -119,3 +121,11 @@ def test_training_and_evaluation_share_no_photographed_person(shared):
     unseen = people(UNSEEN_SEED)
     assert len(unseen) == 21
     assert not unseen & people(0)
+
+
+def test_each_unseen_kind_meets_every_population_and_many_photographs():
+    samples = unseen_samples(1050, 0, None, None)
+    for kind in KINDS:
+        seeds = [sample.seed for sample in samples if sample.kind == kind]
+        assert len({seed % 4 for seed in seeds}) == 4
+        assert len({seed % 21 for seed in seeds}) > 12

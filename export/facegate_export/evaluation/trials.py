@@ -1,6 +1,7 @@
 """Sends labelled presentations through the gate, as `facegate score` would."""
 
 import itertools
+import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -25,7 +26,7 @@ from facegate_models.top import WINDOW
 
 DEADLINE_FRAMES = 300
 PEER_EVERY = 15  # of the first 75 frames; its scores on neighbouring frames are all but equal
-MIX = [BONA_FIDE] * 9 + [kind for kind in KINDS if kind != BONA_FIDE]  # 21, so each kind meets each of four populations
+MIX = [BONA_FIDE] * 9 + [kind for kind in KINDS if kind != BONA_FIDE]
 
 
 class Trial(BaseModel):
@@ -39,9 +40,10 @@ class Trial(BaseModel):
 
 def unseen_samples(count: int, seed: int, photos: Path | None, head: Path | None) -> list[Sample]:
     """People, cameras and light that training never draws."""
-    return [
-        Simulated(MIX[n % len(MIX)], UNSEEN_SEED * (seed + 1) + n, DEADLINE_FRAMES, head, photos) for n in range(count)
-    ]
+    kinds = [MIX[n % len(MIX)] for n in range(count)]
+    random.Random(seed).shuffle(kinds)  # heads and photographs are taken in turn, and no kind may keep to the same
+    first = UNSEEN_SEED * (seed + 1)
+    return [Simulated(kind, number, DEADLINE_FRAMES, head, photos) for number, kind in enumerate(kinds, first)]
 
 
 @cache
