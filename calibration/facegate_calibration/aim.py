@@ -13,9 +13,9 @@ from importlib.resources import files
 import click
 import cv2
 import numpy as np
-from facegate.gate import Gate, Step
 
 from facegate.config import is_loopback
+from facegate.gate import Gate, Step
 from facegate.sensors.capture import Capture, EndOfStream, SensorFault
 from facegate_calibration.placement import Placement
 from facegate_models.arrays import Array
