@@ -44,3 +44,10 @@ def test_relief_accepts_real_faces(shared):
     shapes = list(real.depth_face_shapes(shared))
     assert len(shapes) > 100
     assert sum(shape is not None and shape.clear and shape.edge < 1 for shape in shapes) >= 0.98 * len(shapes)
+
+
+def test_a_cut_to_another_person_ends_the_presentation(shared, bundle):
+    first, second = (list(real.clip(shared, name)) for name in real.CLIPS[:2])
+    verdicts = list(Gate(bundle).judge([*first[:50], *second[50:100]]))
+    assert [verdict.outcome for verdict in verdicts] == ["undetermined"] * 2
+    assert "face_changed" in verdicts[0].reasons

@@ -14,7 +14,8 @@ MEMORY_S = 1.5  # longer than it takes to pull a mask over a face
 SIMILAR_POSE_DEG = 12.0
 ALLOWANCE_A_DEGREE = 0.02  # turning changes a face's look, most of all close to the camera
 SAME_FACE = 0.8  # under this, another face may have come, so a sign of life has to be shown again
-OTHER_FACE = 0.55  # under this it has, and the track ends; the mesh's own slips on a real head reach 0.6
+OTHER_FACE = 0.45  # under this it has, and the track ends; the mesh's own slips on a real head reach 0.5
+OTHER_AFTER_JUMP = 0.72  # likewise, if the picture also jumped since the frame before
 
 
 class Likeness:

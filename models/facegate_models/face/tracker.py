@@ -11,7 +11,7 @@ import numpy as np
 from facegate_models.arrays import Array
 from facegate_models.engine import Engine
 from facegate_models.face import landmarks as marks
-from facegate_models.face.likeness import OTHER_FACE, Likeness
+from facegate_models.face.likeness import OTHER_AFTER_JUMP, OTHER_FACE, Likeness
 from facegate_models.face.networks import Square, face_networks
 from facegate_models.face.views import THUMBNAIL
 from facegate_models.frame import Frame
@@ -25,6 +25,7 @@ SEARCH_EVERY_S = 0.15
 FINE_SEARCH_EVERY_S = 1.0
 ALIGNMENT_STEPS, ALIGNED = 3, 0.93
 MIN_ALIGNMENT = 0.85  # correlation with the last mesh frame, under which the mesh runs at once
+JUMP_ALIGNMENT, JUMP_TURN_DEG = 0.8, 8  # a worse match than this, with no turn to explain it, is a jump
 CROWD_EVERY_S = 1.3
 CROWD_MEMORY_S = 1.5
 AT_THE_GATE = 0.65  # of the traveller's face width; anyone smaller stands in the queue behind
@@ -184,7 +185,7 @@ class Tracker:
         thumbnail = THUMBNAIL.cut(frame.color, to_image)
         grey = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY)
         view = (frame.time_s, grey, landmarks, to_image, pose_deg)
-        if track is None or (likeness := self._likeness.compare(*view)) < OTHER_FACE:
+        if track is None or self._exchanged(frame, likeness := self._likeness.compare(*view), pose_deg):
             self._likeness.forget()
             track, likeness = next(self._tracks), self._likeness.compare(*view)
         (yaw, pitch), eye_px = pose_deg.tolist(), marks.eye_distance(landmarks)
@@ -192,6 +193,14 @@ class Tracker:
         face = Face(track, True, landmarks, to_image, thumbnail, yaw, pitch, eye_px, likeness, *depth)
         self._meshed, self._meshed_s = (face, Aligner(grey)), frame.time_s
         return face
+
+    def _exchanged(self, frame: Frame, likeness: float, pose_deg: Array) -> bool:
+        if self._last is None or not OTHER_FACE <= likeness < OTHER_AFTER_JUMP:
+            return likeness < OTHER_FACE
+        last = self._last
+        turned = np.abs(pose_deg - (last.yaw_deg, last.pitch_deg)).max() > JUMP_TURN_DEG
+        before = Aligner(cv2.cvtColor(last.thumbnail, cv2.COLOR_RGB2GRAY))
+        return not turned and before.align(frame.color, last.to_image)[1] < JUMP_ALIGNMENT
 
     def _depth(self, frame: Frame, landmarks: Array) -> tuple[float | None, float]:
         if frame.depth_m is None:
