@@ -25,7 +25,7 @@ SEARCH_EVERY_S = 0.15
 FINE_SEARCH_EVERY_S = 1.0
 ALIGNMENT_STEPS, ALIGNED = 3, 0.93
 MIN_ALIGNMENT = 0.85  # correlation with the last mesh frame, under which the mesh runs at once
-JUMP_ALIGNMENT, JUMP_TURN_DEG = 0.8, 8  # a worse match than this, with no turn to explain it, is a jump
+CALM_FRAMES = 5  # well aligned in a row; a loss of alignment after those is a jump, not a quick turn
 CROWD_EVERY_S = 1.3
 CROWD_MEMORY_S = 1.5
 AT_THE_GATE = 0.65  # of the traveller's face width; anyone smaller stands in the queue behind
@@ -116,6 +116,7 @@ class Tracker:
         self._meshed: tuple[Face, Aligner] | None = None
         self._time_s = self._meshed_s = self._searched_s = self._searched_finely_s = -np.inf
         self._crowd_checked_s = self._crowded_s = -np.inf
+        self._calm_frames = 0
 
     @property
     def crowded(self) -> bool:
@@ -161,6 +162,8 @@ class Tracker:
         assert self._meshed is not None
         meshed, aligner = self._meshed
         to_image, match = aligner.align(frame.color, last.to_image)
+        jumped = match <= MIN_ALIGNMENT and self._calm_frames >= CALM_FRAMES
+        self._calm_frames = self._calm_frames + 1 if match > ALIGNED else 0
         landmarks = meshed.landmarks.copy()
         landmarks[:, :2] = apply(compose(to_image, invert(meshed.to_image)), landmarks[:, :2])
         age_s = frame.time_s - self._meshed_s
@@ -176,16 +179,17 @@ class Tracker:
             found = self._networks.mesh(frame.color, Square.around(found))
         if found is None and (found := self._networks.find(frame.color)) is None:
             return None
-        return self._measure(frame, found, last.track if square.holds(Square.around(found)) else None)
+        track = last.track if square.holds(Square.around(found)) else None
+        return self._measure(frame, found, track, OTHER_AFTER_JUMP if jumped else OTHER_FACE)
 
-    def _measure(self, frame: Frame, landmarks: Array, track: int | None) -> Face:
+    def _measure(self, frame: Frame, landmarks: Array, track: int | None, least_likeness: float = OTHER_FACE) -> Face:
         steady = marks.mean_shape_mm()[marks.STEADY]
         to_image = similarity_2d(steady, landmarks[marks.STEADY])
         pose_deg = marks.pose_deg(landmarks)
         thumbnail = THUMBNAIL.cut(frame.color, to_image)
         grey = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY)
         view = (frame.time_s, grey, landmarks, to_image, pose_deg)
-        if track is None or self._exchanged(frame, likeness := self._likeness.compare(*view), pose_deg):
+        if track is None or (likeness := self._likeness.compare(*view)) < least_likeness:
             self._likeness.forget()
             track, likeness = next(self._tracks), self._likeness.compare(*view)
         (yaw, pitch), eye_px = pose_deg.tolist(), marks.eye_distance(landmarks)
@@ -193,14 +197,6 @@ class Tracker:
         face = Face(track, True, landmarks, to_image, thumbnail, yaw, pitch, eye_px, likeness, *depth)
         self._meshed, self._meshed_s = (face, Aligner(grey)), frame.time_s
         return face
-
-    def _exchanged(self, frame: Frame, likeness: float, pose_deg: Array) -> bool:
-        if self._last is None or not OTHER_FACE <= likeness < OTHER_AFTER_JUMP:
-            return likeness < OTHER_FACE
-        last = self._last
-        turned = np.abs(pose_deg - (last.yaw_deg, last.pitch_deg)).max() > JUMP_TURN_DEG
-        before = Aligner(cv2.cvtColor(last.thumbnail, cv2.COLOR_RGB2GRAY))
-        return not turned and before.align(frame.color, last.to_image)[1] < JUMP_ALIGNMENT
 
     def _depth(self, frame: Frame, landmarks: Array) -> tuple[float | None, float]:
         if frame.depth_m is None:
