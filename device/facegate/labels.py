@@ -53,3 +53,8 @@ def read_label(folder: Path) -> Label:
         return Label.model_validate(read_json(path))
     except ValidationError as error:
         raise invalid(path, error) from error
+
+
+def is_simulated(recording: Path) -> bool:
+    """By its own label, which a copy or a list must not lose."""
+    return (recording / LABEL_FILE).is_file() and read_label(recording).simulated

@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 from pydantic import ValidationError
 
-from facegate.labels import BONA_FIDE, LABEL_FILE, Label, read_label
+from facegate.labels import BONA_FIDE, LABEL_FILE, Label, is_simulated, read_label
 from facegate.sensors.sources import recorded_frames
 from facegate.simulator.people import Population, portraits
 from facegate.simulator.scene import Scene
@@ -148,8 +148,7 @@ def _listed(path: Path) -> Iterator[Recorded]:
         recording = path.parent / row["path"].replace("\\", "/")
         if not row["path"] or not recording.exists():
             raise InputError(f"{path}, line {line}: no such recording: {recording}")
-        simulated = (recording / LABEL_FILE).is_file() and read_label(recording).simulated
-        yield Recorded(recording, label.model_copy(update={"simulated": simulated}))
+        yield Recorded(recording, label.model_copy(update={"simulated": is_simulated(recording)}))
 
 
 def _3dmad_frames(path: Path) -> Iterator[Frame]:

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from facegate.labels import Label, read_label
+from facegate.labels import Label, read_label, write_label
 from facegate.recording import open_recording
 from facegate.sensors.recorder import make_label
 from facegate.simulator import empty_gate, simulate
@@ -45,3 +45,10 @@ def test_bona_fide_however_spelt_is_no_attack(typed):
 def test_a_doubtful_label_is_refused(kind, person):
     with pytest.raises(InputError, match="--label"):
         make_label(kind, person, None)
+
+
+def test_a_copy_of_a_simulated_recording_stays_simulated(facegate, recorded, tmp_path):
+    source = recorded(simulate("bona_fide", 0, 16))
+    write_label(source, Label(kind="bona_fide", person="0", simulated=True))
+    facegate("record", "--source", source, "--label", "bona_fide", "--person", "p", "-o", tmp_path / "site")
+    assert [read_label(folder).simulated for folder in (tmp_path / "site").iterdir()] == [True]

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from facegate.config import Config
 from facegate.gate import Gate, Policy
-from facegate.labels import Label, write_label
+from facegate.labels import Label, is_simulated, write_label
 from facegate.profile import load_profile
 from facegate.recording import write_recording
 from facegate.sensors.capture import Capture
@@ -72,7 +72,7 @@ def record_presentations(
     config: Config, label: Label, seconds: float, count: int | None, output: Path
 ) -> Iterator[Path]:
     kind = parse_source(config.source).kind
-    label = label.model_copy(update={"simulated": kind == "simulated"})
+    label = label.model_copy(update={"simulated": kind == "simulated" or is_simulated(Path(config.source))})
     gate, written, capture = Gate(load_bundle(config), Policy()), 0, None
     output.mkdir(parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
