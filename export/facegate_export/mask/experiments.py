@@ -13,12 +13,11 @@ from facegate_export.mask.features import Windows, extract
 from facegate_export.mask.fitting import cnn_features, fit_cnn, fit_svm
 from facegate_export.metrics import auc, equal_error
 from facegate_models.arrays import Array
-from facegate_models.cues.reflectance import MaskSpec
+from facegate_models.cues.reflectance import PAPER, MaskSpec
 from facegate_models.errors import InputError
 from facegate_models.top import WINDOW, Plane
 
 PLANES: tuple[Plane, ...] = ("xy", "xt", "yt")
-PAPER = MaskSpec(balance=False, floor=0)
 COMBINATIONS = [planes for count in (1, 2, 3) for planes in itertools.combinations(PLANES, count)]
 EXPERIMENTS: dict[str, dict[str, MaskSpec]] = {
     "planes": {"-".join(planes).upper(): PAPER.model_copy(update={"planes": planes}) for planes in COMBINATIONS},

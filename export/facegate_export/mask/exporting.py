@@ -13,7 +13,7 @@ from facegate_export.mask.network import PlaneScorer, TopCnn
 from facegate_export.user_models import read_svm, read_weights
 from facegate_models.arrays import Array
 from facegate_models.bundle import TOLERANCE
-from facegate_models.cues.reflectance import BINS_A_CALL, MaskSpec
+from facegate_models.cues.reflectance import BINS_A_CALL, PAPER, MaskSpec
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
 from facegate_models.top import BINS, WINDOW
@@ -79,8 +79,7 @@ def export_mask(writer: BundleWriter, cnns: Mapping[str, Path], svm_path: Path) 
     """The SVM's weights follow the planes in the order XY, XT, YT. Also tells what the model was trained on."""
     planes = tuple(plane for plane in ("xy", "xt", "yt") if plane in cnns)
     svm = read_svm(svm_path, BINS * len(planes))
-    paper = MaskSpec(balance=False, floor=0)
-    spec = MaskSpec.model_validate((svm.preprocessing or paper).model_dump() | {"planes": planes})
+    spec = MaskSpec.model_validate((svm.preprocessing or PAPER).model_dump() | {"planes": planes})
     writer.remove("mask_")
     bins = np.linspace(0, BINS - 1, BINS_A_CALL).astype(np.int64)
     example = {"columns": np.ascontiguousarray(_example_map()[:, bins]), "bins": bins}

@@ -55,6 +55,10 @@ class MaskSpec(BaseModel):
         return {plane: rows * (rows.mean(axis=0) >= self.floor) for plane, rows in histograms.items()}
 
 
+PAPER = MaskSpec(balance=False, floor=0)
+"""The paper's own preprocessing."""
+
+
 def mask_logit(maps: Mapping[Plane, Array], networks: Mapping[str, Network]) -> float:
     """The SVM's calibrated margin. Each bin adds its own term, and an empty one adds none, so those are skipped."""
     total = 0.0

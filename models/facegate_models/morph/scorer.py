@@ -11,6 +11,7 @@ from facegate_models.morph import inputs
 from facegate_models.morph.comparison import comparison_inputs
 from facegate_models.morph.face import Face3D
 from facegate_models.morph.spec import DIFFERENTIAL, SHAPE, TEXTURE
+from facegate_models.scores import sigmoid
 
 if TYPE_CHECKING:
     from facegate_models.bundle import Bundle
@@ -30,7 +31,7 @@ class Comparison:
 
 def probability(logit: float) -> float:
     """NaN stays NaN, so that a fault is never taken for a low score."""
-    return float(1 / (1 + np.exp(-np.clip(logit, -MAX_LOGIT, MAX_LOGIT))))
+    return sigmoid(float(np.clip(logit, -MAX_LOGIT, MAX_LOGIT)))
 
 
 class MorphScorer:
