@@ -12,11 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-
 from facegate.recording import write_recording
-from facegate.simulator import empty_gate, simulate
-from technician.boards import board_frames
+from facegate.simulator.scene import empty_gate, simulate
+from rigs.boards import board_frames
 
 
 def posed_board(times):

@@ -6,7 +6,6 @@ import itertools
 import random
 import resource
 import subprocess
-import sys
 import tempfile
 import time
 import urllib.request
@@ -14,15 +13,11 @@ from pathlib import Path
 
 import psutil
 
-sys.path.remove(str(Path(__file__).resolve().parent))  # or service.py there would hide tests/service/
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-
 from facegate.messaging.connection import Connection
-from facegate.messaging.messages import Alert, encode
-from facegate.messaging.topics import ALERT, DECISION, HEALTH, STATUS
-from service.brokers import Mosquitto, wait_for
-from service.examples import decision, health, verdict
-from service.replay import FACEGATE
+from facegate.messaging.messages import ALERT, DECISION, HEALTH, STATUS, Alert, encode
+from rigs.brokers import Mosquitto, wait_for
+from rigs.examples import decision, health, verdict
+from rigs.replay import FACEGATE
 
 HEALTH_EVERY_S = 10
 

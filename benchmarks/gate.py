@@ -22,25 +22,24 @@ from unittest import mock
 import cv2
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-
-from core import real
-from core.reference import batch_maps
+from facegate.decision.policy import CUES
 from facegate.gate import Gate
 from facegate.simulator.people import Population
 from facegate.simulator.scene import Scene
 from facegate_export.evaluation.peer import Peer
-from facegate_models import evidence
 from facegate_models.bundle import Bundle
-from facegate_models.cues.reflectance import BINS_A_CALL, MaskSpec
-from facegate_models.engine import Engine
-from facegate_models.engine_names import ENGINES
+from facegate_models.cues import WINDOW_FRAMES
+from facegate_models.cues.reflectance import BINS_A_CALL, TopMaps
+from facegate_models.cues.reflectance.top import BINS, TopBuffer
+from facegate_models.engine import ENGINES, Engine
 from facegate_models.face.networks import FaceNetworks, Square, face_networks
 from facegate_models.face.tracker import Tracker
 from facegate_models.frame import Frame, Intrinsics
-from facegate_models.geometry import sample
+from facegate_models.geometry.fits import sample
+from facegate_models.morph.fusion import FaceFusion
 from facegate_models.morph.scorer import MorphScorer
-from facegate_models.top import BINS, WINDOW, TopBuffer
+from rigs import real
+from rigs.paper import batch_maps
 
 SIZES = [(640, 480), (848, 480), (1280, 720)]
 ROUNDS = 3
@@ -48,20 +47,17 @@ STAGES = {
     "detector": [(FaceNetworks, "detect")],
     "mesh": [(FaceNetworks, "mesh")],
     "tracking": [(Tracker, "update")],
-    "CIIE": [(MaskSpec, "reflectance"), (MaskSpec, "channels")],
-    "TOP": [(TopBuffer, "push"), (MaskSpec, "maps")],
-    "1D CNNs": [(evidence.Reflectance, "logit")],
-    "relief": [(evidence.Relief, "add"), (evidence.Relief, "shape")],
-    "deformation": [(evidence.Deformation, "add"), (evidence.Deformation, "flush")],
-    "pulse": [(evidence.Pulse, "add"), (evidence.Pulse, "score")],
-    "morph": [(evidence.FaceFusion, "add"), (evidence.FaceFusion, "result"), (MorphScorer, "live")],
+    "CIIE": [(TopMaps, "push")],
+    "TOP": [(TopBuffer, "push"), (TopMaps, "maps")],
+    **{cue.name: [(cue, "add"), (cue, "read")] for cue in CUES},
+    "morph": [(FaceFusion, "add"), (FaceFusion, "result"), (MorphScorer, "live")],
     "crop and the rest": [(Gate, "step"), (Gate, "finish")],
 }
 
 
 def at_size(frames, size):
     """Real footage enlarged to the frame's height, and widened with its own edge."""
-    for frame in itertools.islice(frames, WINDOW):
+    for frame in itertools.islice(frames, WINDOW_FRAMES):
         old, zoom = frame.intrinsics, size[1] / frame.intrinsics.height
         left = (size[0] - old.width * zoom) / 2
         move = np.array([[zoom, 0, left], [0, zoom, 0]])
@@ -75,7 +71,7 @@ def recordings(shared, size):
     yield "real clips", [list(at_size(real.clip(shared, name), size)) for name in real.CLIPS[::2]]
     yield "mannequin", [list(at_size(real.mannequin(shared), size))]
     kinds = enumerate(["bona_fide", "bona_fide", "rigid_mask"], start=500)
-    yield "simulated", [list(Scene(kind, Population().person(n), n, size).frames(WINDOW)) for n, kind in kinds]
+    yield "simulated", [list(Scene(kind, Population().person(n), n, size).frames(WINDOW_FRAMES)) for n, kind in kinds]
 
 
 def run_facegate(bundle, frames):

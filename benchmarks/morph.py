@@ -15,28 +15,27 @@ from dataclasses import replace
 from pathlib import Path
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-sys.path.remove(str(Path(__file__).resolve().parent))  # or this file would hide the tests' package of the same name
 
 import numpy as np
 
 from facegate.reference import load_reference
 from facegate.scans.canonical import canonical_face
 from facegate.scans.ply import write_ply
-from facegate.scans.reading import read_scan
-from facegate.simulator import simulate
+from facegate.scans.reading import load_scan
 from facegate.simulator.clips import with_landmarks
-from facegate_export.morph.captures import Scanner, as_cloud
-from facegate_export.morph.cohort import Cohort
-from facegate_export.morph.making import Maker, finished_morph
-from facegate_export.morph.matchers import OWN_MATCHERS
-from facegate_export.tables import write_rows
+from facegate.simulator.scene import simulate
+from facegate_export.data.tables import write_rows
+from facegate_export.morph.assess.matchers import OWN_MATCHERS
+from facegate_export.morph.generate.captures import Scanner, as_cloud
+from facegate_export.morph.generate.cohort import Cohort
+from facegate_export.morph.generate.making import Maker, finished_morph
 from facegate_models.bundle import Bundle
+from facegate_models.cues import THRESHOLD
 from facegate_models.errors import InputError
 from facegate_models.face.networks import face_networks
-from facegate_models.morph.scorer import THRESHOLD, MorphScorer
-from morph import real_data
-from morph.scan_files import cloud, glb, mesh
+from facegate_models.morph.scorer import MorphScorer
+from rigs import real_scans
+from rigs.scan_files import cloud, glb, mesh
 
 POINTS = 85_000
 MEASURE = """
@@ -66,8 +65,8 @@ def command(name, folder, *arguments):
 
 def speed(folder):
     frames = list(with_landmarks(list(simulate("bona_fide", 0, 75))[::5]))
-    live, textured = real_data.fused(frames), glb(mesh(0, 1))
-    call("fusion of a presentation", lambda: real_data.fused(frames), 21)
+    live, textured = real_scans.fused(frames), glb(mesh(0, 1))
+    call("fusion of a presentation", lambda: real_scans.fused(frames), 21)
     call("live score", lambda: scorer.live(live), 21)
     call("differential score", lambda: scorer.compare(live, live), 21)
     call("reference, textured GLB", lambda: load_reference(textured, "glb", bundle))
@@ -119,8 +118,8 @@ def real(shared):
         say("  as a mismatch", (not one.same_person for one in found))
 
     scans = {
-        name: canonical_face(read_scan(shared / "data/scans" / path), name, networks)
-        for name, path in real_data.SCANS.items()
+        name: canonical_face(load_scan(shared / "data/scans" / path), name, networks)
+        for name, path in real_scans.SCANS.items()
     }
     cohort, rng = (
         Cohort("test", 0, shared / "data/photos", shared / "data/head_model/ict_head.npz"),
@@ -133,22 +132,22 @@ def real(shared):
         (finished_morph(scans["james"], scans[name]) for name in list(scans)[1:]),
     )
     flagged("james morphed with test photographs", (finished_morph(scans["james"], other) for other in others))
-    flagged("live clips and the mannequin", [*real_data.live_clips(shared), head := real_data.live_mannequin(shared)])
+    flagged("live clips and the mannequin", [*real_scans.live_clips(shared), head := real_scans.live_mannequin(shared)])
     referred("the mannequin's own scan", [(scans["mannequin"], head)])
     referred(
         "its morphs",
         [(finished_morph(scans["mannequin"], other), head) for other in (scans["james"], scans["meshmonk"], *others)],
     )
 
-    frames, found, people = list(real_data.depth_faces(shared, networks)), [], {}
-    flagged("depth faces, by shape", (replace(real_data.fused([one[1:]]), color=None) for one in frames))
+    frames, found, people = list(real_scans.depth_faces(shared, networks)), [], {}
+    flagged("depth faces, by shape", (replace(real_scans.fused([one[1:]]), color=None) for one in frames))
     for who, frame, marks in frames:
         people.setdefault(who, []).append((frame, marks))
         with contextlib.suppress(InputError):
-            found.append(canonical_face(real_data.bare_cloud(frame), who, networks))
+            found.append(canonical_face(real_scans.bare_cloud(frame), who, networks))
     flagged(f"those of {len(frames)} found as bare clouds", found)
-    references = [replace(real_data.fused(own[: len(own) // 2]), color=None) for own in people.values()]
-    live = [real_data.fused(own[len(own) // 2 :]) for own in people.values()]
+    references = [replace(real_scans.fused(own[: len(own) // 2]), color=None) for own in people.values()]
+    live = [real_scans.fused(own[len(own) // 2 :]) for own in people.values()]
     pairs = [(a, b) for a in range(len(live)) for b in range(len(live)) if a != b]
     referred("depth faces, own", zip(references, live, strict=True))
     referred("depth faces, morphs", ((finished_morph(references[a], references[b]), live[a]) for a, b in pairs))

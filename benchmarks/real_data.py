@@ -7,19 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-
-from core import real
 from facegate.gate import Gate, Policy
-from facegate_export.datasets import live_samples
+from facegate_export.data.datasets import live_samples
 from facegate_export.evaluation.peer import load_peer
 from facegate_export.mask.features import extract
 from facegate_export.mask.training import LIVE_COPIES, live_threshold
-from facegate_export.metrics import auc
+from facegate_export.training.metrics import auc
 from facegate_models.bundle import Bundle
+from facegate_models.cues import sigmoid
 from facegate_models.cues.pulse import MIN_EVIDENCE
 from facegate_models.cues.reflectance import mask_logit
-from facegate_models.scores import sigmoid
+from rigs import real
 
 
 def left_out_policies(shared, bundle):

@@ -18,16 +18,12 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-sys.path.remove(str(Path(__file__).resolve().parent))  # or service.py there would hide tests/service/
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-
+from facegate.messaging.gate_client import GateClient
 from facegate.messaging.outbox import Outbox
-from facegate.messaging.uplink import Uplink
-from facegate.simulator import empty_gate, simulate
-from service.brokers import DEVICE, Mosquitto, Subscriber, wait_for
-from service.examples import decision
-from service.replay import write_reel
-from service.scripted import configure
+from facegate.simulator.scene import empty_gate, simulate
+from rigs.brokers import DEVICE, Mosquitto, Subscriber, configure, wait_for
+from rigs.examples import decision
+from rigs.replay import write_reel
 
 KINDS = ["bona_fide", "flat_print", "bona_fide", "rigid_mask"]
 DAY_OF_DECISIONS = 8640  # a traveller every 10 s
@@ -36,7 +32,7 @@ DAY_OF_DECISIONS = 8640  # a traveller every 10 s
 LAUNCHER = """
 from facegate.cli import main
 from facegate.gate import Gate
-from service.replay import due_at
+from rigs.replay import due_at
 
 def step(gate, frame, real=Gate.step):
     if (outcome := real(gate, frame)).verdict:
@@ -116,7 +112,7 @@ def drain(broker, folder, count):
         for sequence in range(1, count + 1):
             outbox.add(decision(sequence))
         began = time.monotonic()
-        with Uplink(config, outbox):
+        with GateClient(config, outbox):
             wait_for(lambda: not outbox.backlog().queued, 3600)
             seconds = time.monotonic() - began
     size = (folder / "outbox.sqlite").stat().st_size / count

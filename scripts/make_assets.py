@@ -17,7 +17,7 @@ from facegate_models.engine import Engine
 from facegate_models.face import landmarks as marks
 from facegate_models.face.networks import FOLDER as FACE_FOLDER
 from facegate_models.face.networks import FaceNetworks
-from facegate_models.projection import rasterize
+from facegate_models.geometry.projection import rasterize
 
 HEAD_FILE = Path(__file__).resolve().parents[1] / "device/facegate/simulator/head.npz"
 DATA = "anny/data/"

@@ -1,20 +1,167 @@
+import json
 import os
+import resource
+import shutil
 from pathlib import Path
 
-import pytest
-from hypothesis import settings
-
-import facegate_models  # noqa: F401  (turns telemetry off before a test imports an engine)
-
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+from selenium import webdriver
+
+from doubles.cameras import install_plugins
+from facegate.cli import main
+from facegate.recording import write_recording
+from facegate.scans.canonical import canonical_face
+from facegate.scans.ply import write_ply
+from facegate.simulator.scene import simulate
+from facegate_models.bundle import Bundle
+from facegate_models.face.networks import face_networks
+from facegate_models.morph.scorer import MorphScorer
+from rigs.brokers import ROOT, Mosquitto, Subscriber, make_certificates
+from rigs.scan_files import cloud
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_system_config(monkeypatch, tmp_path):
+    monkeypatch.setattr("facegate.config.DEFAULT_CONFIG", tmp_path / "absent.toml")
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "xdg"))
 
 
 @pytest.fixture(scope="session")
 def shared():
     """Third-party data and networks, which the repository may not hold."""
-    folder = Path(os.environ.get("FACEGATE_SHARED", Path(__file__).resolve().parents[2] / "shared"))
+    folder = Path(os.environ.get("FACEGATE_SHARED", ROOT.parent / "shared"))
     if not (folder / "data").is_dir():
         pytest.skip("needs the third-party data; set FACEGATE_SHARED to its folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def bundle():
+    return Bundle.load()
+
+
+@pytest.fixture(scope="session")
+def facegate():
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert status is None or result.exit_code == status, result.output
+        if status == 2:
+            assert len(result.stderr.strip().splitlines()) == 1 and not result.stdout
+        elif "--json" in arguments:
+            result.objects = [json.loads(line) for line in result.stdout.splitlines()]
+        return result
+
+    return run
+
+
+@pytest.fixture
+def browser(tmp_path):
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    quiet = ["background-networking", "component-update", "sync", "gpu", "quic", "dev-shm-usage"]
+    flags = ["--headless", "--no-first-run", f"--user-data-dir={tmp_path}/browser", *(f"--disable-{x}" for x in quiet)]
+    flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", *["--no-sandbox"] * (not os.geteuid())]
+    for flag in flags:
+        options.add_argument(flag)
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+        yield driver
+
+
+# Recordings and cameras
+
+
+@pytest.fixture(scope="session")
+def person():
+    """Five seconds of someone who passes."""
+    return list(simulate("bona_fide", 1))
+
+
+@pytest.fixture(scope="session")
+def person_folder(person, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recordings") / "person"
+    write_recording(folder, person[:120], 30)
+    return folder
+
+
+@pytest.fixture
+def recorded(tmp_path):
+    def write(frames, name="recording"):
+        write_recording(tmp_path / name, frames, fps=30)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def plugins(tmp_path, monkeypatch):
+    install_plugins(tmp_path / "site-packages", monkeypatch)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))  # one of them crashes
+
+
+# Scans
+
+
+@pytest.fixture(scope="session")
+def scorer(bundle):
+    return MorphScorer(bundle)
+
+
+@pytest.fixture(scope="session")
+def networks(bundle):
+    return face_networks(bundle.engine)
+
+
+@pytest.fixture(scope="session")
+def face_of(networks):
+    return lambda scan: canonical_face(scan, "scan", networks)
+
+
+@pytest.fixture(scope="session")
+def faces(face_of):
+    return [face_of(cloud(seed)) for seed in range(3)]
+
+
+@pytest.fixture(scope="session")
+def people(tmp_path_factory):
+    """Three people with two scans each, in FaceScape's layout."""
+    folder = tmp_path_factory.mktemp("people") / "scans d'été"
+    for seed in range(3):
+        (own := folder / str(seed + 1) / "models_reg").mkdir(parents=True)
+        for name, points in (("10_dimpler", 40_000), ("1_neutral", 60_000)):
+            (own / f"{name}.ply").write_bytes(write_ply(cloud(seed, points)))
+        (own / "._1_neutral.ply").write_bytes(b"desktop litter")
+    return folder
+
+
+# Brokers
+
+
+@pytest.fixture(scope="session")
+def certificates(tmp_path_factory):
+    return make_certificates(tmp_path_factory.mktemp("certificates"))
+
+
+@pytest.fixture
+def broker(tmp_path, certificates):
+    """TLS, client certificates and the shipped ACL."""
+    with Mosquitto(tmp_path / "broker", certificates) as running:
+        yield running
+
+
+@pytest.fixture
+def open_broker(tmp_path):
+    with Mosquitto(tmp_path / "open-broker") as running:
+        yield running
+
+
+@pytest.fixture
+def observer(broker):
+    with Subscriber(broker) as subscriber:
+        yield subscriber

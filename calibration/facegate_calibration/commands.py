@@ -9,16 +9,22 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from facegate.options import PATH, bundle_option, json_option
-from facegate.sensors.options import source_option
-from facegate.service.options import broker_option, config_option, state_dir_option
+from facegate.commands import (
+    PATH,
+    broker_option,
+    bundle_option,
+    config_option,
+    json_option,
+    source_option,
+    state_dir_option,
+)
 from facegate_models.errors import InputError
 
 if TYPE_CHECKING:
     from facegate.config import Config
-    from facegate_calibration.bench import Bench
-    from facegate_calibration.board import Board
-    from facegate_calibration.finding import Finding
+    from facegate_calibration.board.layout import Board
+    from facegate_calibration.steps import Finding
+    from facegate_calibration.steps.runner import StepRunner
 
 BOARD_PATIENCE_S = 120
 TARGET_PATIENCE_S = 30
@@ -34,7 +40,7 @@ def with_options(*options: Decorator) -> Decorator:
 
 
 def step(measure: Callable[..., "Finding"]) -> Callable[..., None]:
-    """Gives a step its Bench, then prints and keeps what it found, and exits with 1 if a check failed."""
+    """Gives a step its StepRunner, then prints and keeps what it found, and exits with 1 if a check failed."""
 
     @with_options(
         source_option,
@@ -57,11 +63,11 @@ def step(measure: Callable[..., "Finding"]) -> Callable[..., None]:
         **options: Any,
     ) -> None:
         from facegate.config import load_config
-        from facegate_calibration.bench import Bench
+        from facegate_calibration.steps.runner import StepRunner
 
-        bench = Bench(load_config(config, source=source, state_dir=state_dir, bundle=bundle), serial, correct)
+        runner = StepRunner(load_config(config, source=source, state_dir=state_dir, bundle=bundle), serial, correct)
         name: Any = measure.__name__
-        if not bench.conclude(name, measure(bench, **options), report, as_json):
+        if not runner.conclude(name, measure(runner, **options), report, as_json):
             raise click.exceptions.Exit(1)
 
     return command
@@ -77,16 +83,16 @@ def board_step(measure: Callable[..., "Finding"]) -> Callable[..., None]:
     )
     @functools.wraps(measure)
     def with_board(
-        bench: "Bench",
+        runner: "StepRunner",
         size: str | None,
         square_mm: float | None,
         marker_mm: float | None,
         dictionary: str | None,
         **options: Any,
     ) -> "Finding":
-        from facegate_calibration.board import describe_board
+        from facegate_calibration.board.layout import describe_board
 
-        return measure(bench, describe_board(size, square_mm, marker_mm, dictionary), **options)
+        return measure(runner, describe_board(size, square_mm, marker_mm, dictionary), **options)
 
     return step(with_board)
 
@@ -104,7 +110,7 @@ def calibrate() -> None:
 @click.option("-o", "--output", type=PATH, default="facegate-board.pdf", metavar="FILE", help="A .pdf or .png file.")
 def board(output: Path) -> None:
     """Write the board to print."""
-    from facegate_calibration.board import print_board
+    from facegate_calibration.board.layout import print_board
 
     print_board(output)
     click.echo(f"Print {output} at 100%, and glue it to something flat.")
@@ -116,25 +122,24 @@ def board(output: Path) -> None:
 def aim(source: str | None, config: Path | None, bundle: Path | None, port: int) -> None:
     """Serve a live page for aiming the camera."""
     from facegate.config import load_config
-    from facegate.gate import Gate, Policy
     from facegate.sensors.capture import Capture
-    from facegate.service.startup import load_bundle
-    from facegate_calibration.aim import serve_aim
+    from facegate_calibration.steps.aim import serve_aim
+    from facegate_models.face.stream import FaceStream
 
     settings = load_config(config, source=source, bundle=bundle)
     with contextlib.suppress(KeyboardInterrupt):
-        serve_aim(Capture(settings.source), Gate(load_bundle(settings), Policy()), port)
+        serve_aim(Capture(settings.source), FaceStream(settings.models.load_bundle().engine), port)
 
 
 @calibrate.command()
 @board_step
-def intrinsics(bench: "Bench", board: "Board") -> "Finding":
+def intrinsics(runner: "StepRunner", board: "Board") -> "Finding":
     """Check the focal length, with the board in 15 poses."""
-    from facegate_calibration.intrinsics import check_intrinsics
-    from facegate_calibration.views import gather_views
+    from facegate_calibration.board.views import gather_views
+    from facegate_calibration.steps.intrinsics import check_intrinsics
 
-    with bench.frames(BOARD_PATIENCE_S, POSE_THE_BOARD) as frames:
-        return check_intrinsics(gather_views(frames, board, bench.live, bench.source), bench.source)
+    with runner.frames(BOARD_PATIENCE_S, POSE_THE_BOARD) as frames:
+        return check_intrinsics(gather_views(frames, board, runner.live, runner.source), runner.source)
 
 
 @calibrate.command()
@@ -142,26 +147,28 @@ def intrinsics(bench: "Bench", board: "Board") -> "Finding":
 @click.option("--distance-m", type=click.FloatRange(0.1, 10), help="Use a plain wall at this distance, not the board.")
 @click.option("--on-chip", is_flag=True, help="Also ask a RealSense for the health of its own calibration.")
 @click.option("--flash", is_flag=True, help="Run a RealSense's on-chip calibration, and write it to the camera.")
-def depth(bench: "Bench", board: "Board", distance_m: float | None, on_chip: bool, flash: bool) -> "Finding":
+def depth(runner: "StepRunner", board: "Board", distance_m: float | None, on_chip: bool, flash: bool) -> "Finding":
     """Check depth's fill rate, flatness, scale and noise."""
-    from facegate_calibration.depth import check_depth, check_on_chip, watch_board, watch_wall
+    from facegate_calibration.steps.depth import check_depth, check_on_chip, watch_board, watch_wall
 
-    health = [check_on_chip(bench.source, flash)] if on_chip or flash else []
-    with bench.frames(TARGET_PATIENCE_S, "Keep the target still, facing the camera.") as frames:
-        target = watch_wall(frames, bench.live) if distance_m else watch_board(frames, board, bench.live, bench.source)
-    finding = check_depth(target, distance_m, bench.source)
+    health = [check_on_chip(runner.source, flash)] if on_chip or flash else []
+    with runner.frames(TARGET_PATIENCE_S, "Keep the target still, facing the camera.") as frames:
+        target = (
+            watch_wall(frames, runner.live) if distance_m else watch_board(frames, board, runner.live, runner.source)
+        )
+    finding = check_depth(target, distance_m, runner.source)
     return replace(finding, checks=[*finding.checks, *health])
 
 
 @calibrate.command()
 @board_step
-def align(bench: "Bench", board: "Board") -> "Finding":
+def align(runner: "StepRunner", board: "Board") -> "Finding":
     """Check depth against colour, with the board in 15 poses."""
-    from facegate_calibration.align import check_alignment
-    from facegate_calibration.views import gather_views
+    from facegate_calibration.board.views import gather_views
+    from facegate_calibration.steps.align import check_alignment
 
-    with bench.frames(BOARD_PATIENCE_S, POSE_THE_BOARD) as frames:
-        return check_alignment(gather_views(frames, board, bench.live, bench.source), bench.source)
+    with runner.frames(BOARD_PATIENCE_S, POSE_THE_BOARD) as frames:
+        return check_alignment(gather_views(frames, board, runner.live, runner.source), runner.source)
 
 
 @calibrate.command()
@@ -175,20 +182,19 @@ def align(bench: "Bench", board: "Board") -> "Finding":
 )
 @click.option("--visitors", type=PATH, metavar="DIR", help="Take them from `facegate record`'s folders, not live.")
 @bundle_option
-def site(bench: "Bench", rate: float | None, visitors: Path | None) -> "Finding":
+def site(runner: "StepRunner", rate: float | None, visitors: Path | None) -> "Finding":
     """Check light, flicker and mounting; set thresholds."""
-    from facegate.service.startup import load_bundle
-    from facegate_calibration.site import Survey, check_site, score_visitors, visitors_needed, watch_site
+    from facegate_calibration.steps.site import Survey, check_site, score_visitors, visitors_needed, watch_site
 
     if visitors and not rate:
         raise InputError("--visitors needs --false-alarm-rate, such as 0.02")
-    bundle, survey, needed = load_bundle(bench.config), Survey(), visitors_needed(rate) if rate else 0
+    bundle, survey, needed = runner.config.models.load_bundle(), Survey(), visitors_needed(rate) if rate else 0
     if visitors:
         score_visitors(survey, visitors, bundle, needed)
         needed = 0
-    with bench.frames(SITE_PATIENCE_S + PATIENCE_A_VISITOR_S * needed, SHOW_THE_SITE) as frames:
-        watch_site(survey, frames, bundle, bench.live, needed)
-    return check_site(survey, bundle, rate, bench.profile.thresholds if bench.profile else None, bench.source)
+    with runner.frames(SITE_PATIENCE_S + PATIENCE_A_VISITOR_S * needed, SHOW_THE_SITE) as frames:
+        watch_site(survey, frames, bundle, runner.live, needed)
+    return check_site(survey, bundle, rate, runner.profile.thresholds if runner.profile else None, runner.source)
 
 
 @click.command()
@@ -201,7 +207,7 @@ def doctor(config: Path | None, as_json: bool, support: Path | None, **overrides
     """
     from facegate.config import load_config
     from facegate_calibration.doctor import examine
-    from facegate_calibration.finding import check, describe
+    from facegate_calibration.steps import check, describe
 
     settings: Config | None = None
     try:
@@ -216,7 +222,7 @@ def doctor(config: Path | None, as_json: bool, support: Path | None, **overrides
         click.echo(result.model_dump_json() if as_json else describe(result))
         checks.append(result)
     if support:
-        from facegate_calibration.support import write_support_archive
+        from facegate_calibration.doctor.support import write_support_archive
 
         write_support_archive(support, checks, settings)
         click.echo(f"Wrote {support}", err=True)

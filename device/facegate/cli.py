@@ -1,16 +1,20 @@
 """The `facegate` command: finds subcommands, and turns bad input into one line and exit status 2."""
 
-import importlib
 import os
-import pkgutil
 from importlib.metadata import entry_points
 
 import click
 
-from facegate import commands
+from facegate.commands import deploy, recordings, service
 from facegate_models.errors import InputError
 
 COMMAND_GROUP = "facegate.commands"
+OWN_COMMANDS = [
+    command
+    for module in (deploy, recordings, service)
+    for command in vars(module).values()
+    if isinstance(command, click.Command)
+]
 EXTRAS = {"pyrealsense2": "realsense"} | dict.fromkeys(
     ["torch", "onnx", "onnxscript", "safetensors", "sklearn", "scipy", "h5py"], "lab"
 )
@@ -20,21 +24,16 @@ class Refusal(click.ClickException):
     exit_code = 2
 
 
-def own_commands() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
-
-
 class Commands(click.Group):
+    """Also has those that the other packages, and plug-ins, name in their entry points."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*own_commands(), *entry_points(group=COMMAND_GROUP).names})
+        return sorted({*self.commands, *entry_points(group=COMMAND_GROUP).names})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command: click.Command | None = None
-        if cmd_name in own_commands():
-            command = getattr(importlib.import_module(f"{commands.__name__}.{cmd_name}"), cmd_name)
-        elif points := entry_points(group=COMMAND_GROUP, name=cmd_name):
-            command = points[cmd_name].load()
-        return command
+        if cmd_name not in self.commands and (points := entry_points(group=COMMAND_GROUP, name=cmd_name)):
+            self.add_command(points[cmd_name].load(), cmd_name)
+        return self.commands.get(cmd_name)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -51,12 +50,15 @@ class Commands(click.Group):
             raise Refusal(f"this needs {package}: install facegate with its [{extra}] extra") from error
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(
+    cls=Commands, commands=OWN_COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
 @click.version_option(package_name="facegate")
 def main() -> None:
     """Mask attack and 3D morph detection for RGB-D kiosks and border gates."""
-    # Read when the libraries load. Our matrices are small, so worker threads would only spin; and the decoders' own
-    # complaints would come on top of our one-line errors.
+    # Read when the libraries load. Our matrices and pictures are small, so worker threads would only spin; and the
+    # decoders' own complaints would come on top of our one-line errors.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")

@@ -5,19 +5,33 @@ import os
 import socket
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
-from facegate_models.engine_names import DEFAULT_ENGINE, EngineName
+from facegate.files import read_text
+from facegate_models.engine import DEFAULT_ENGINE, EngineName
 from facegate_models.errors import InputError, invalid
 
+if TYPE_CHECKING:
+    from facegate_models.bundle import Bundle
+
+
 DEFAULT_CONFIG = Path("/etc/facegate/facegate.toml")
-MAX_CONFIG_BYTES = 1 << 20
 MAX_DEADLINE_S = 60.0
 DEFAULT_PORTS = {"mqtt": 1883, "mqtts": 8883}
+
+SourceKind = Literal["camera", "recording", "simulated"]
 
 
 def default_state_dir() -> Path:
@@ -115,6 +129,12 @@ class ModelsConfig(Section):
     device: str = "CPU"
     threads: int = Field(default=1, ge=1, le=256)
 
+    def load_bundle(self) -> "Bundle":
+        from facegate_models.bundle import Bundle  # a door or a dashboard has no use for numpy
+
+        folder = self.bundle and self.bundle.resolve()  # some networks load later, and the installer moves the link
+        return Bundle.load(folder, self.engine, self.threads, self.device)
+
 
 class GateConfig(Section):
     mode: Literal["free_running", "command"] = "free_running"
@@ -137,20 +157,6 @@ class Config(Section):
     models: ModelsConfig = ModelsConfig()
     gate: GateConfig = GateConfig()
     storage: StorageConfig = StorageConfig()
-
-
-def read_text(path: Path) -> str:
-    """A small file that a person wrote."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_CONFIG_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except UnicodeError as error:
-        raise InputError(f"{path}: not UTF-8 text; save it again with the encoding UTF-8") from error
-    if len(text) > MAX_CONFIG_BYTES:
-        raise InputError(f"{path}: over the limit of {MAX_CONFIG_BYTES >> 20} MiB")
-    return text
 
 
 def load_config(

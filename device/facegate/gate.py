@@ -4,17 +4,17 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from facegate.decision import Guidance, Reason, Verdict
-from facegate.explain import Explanation
-from facegate.policy import Policy
-from facegate.presentation import Presentation
+from facegate.decision.evidence import Explanation
+from facegate.decision.policy import Policy
+from facegate.decision.presentation import Presentation
+from facegate.decision.verdict import Guidance, Reason, Verdict
 from facegate.reference import Reference
-from facegate_models.arrays import Array
 from facegate_models.bundle import Bundle
 from facegate_models.face.landmarks import EYE_DISTANCE_MM
-from facegate_models.face.quality import flaws, has_depth
-from facegate_models.face.tracker import CROWD_EVERY_S, Face, Tracker
-from facegate_models.frame import Frame
+from facegate_models.face.quality import Flaw
+from facegate_models.face.stream import FaceStream, TrackedFrame
+from facegate_models.face.tracker import CROWD_EVERY_S
+from facegate_models.frame import Array, Frame
 
 __all__ = ["Gate", "Policy", "Step"]
 
@@ -22,11 +22,11 @@ PROMPT_AFTER_S = 1.5  # whoever talks needs no prompt; whoever does not can stil
 GUARD_S, GUARD_EVERY_S = 2.0, 0.3  # while a pass can open a door, a second face must be noticed quickly
 TOO_NEAR_M = 0.4  # most depth cameras are blind inside this
 ADVICE = {
-    Reason.SECOND_FACE: Guidance.ONE_AT_A_TIME,
-    Reason.FACE_TOO_SMALL: Guidance.MOVE_CLOSER,
-    Reason.FACE_CUT_OFF: Guidance.CENTRE_FACE,
-    Reason.BAD_POSE: Guidance.LOOK_AT_CAMERA,
-    Reason.BLURRED: Guidance.HOLD_STILL,
+    Flaw.SECOND_FACE: Guidance.ONE_AT_A_TIME,
+    Flaw.FACE_TOO_SMALL: Guidance.MOVE_CLOSER,
+    Flaw.FACE_CUT_OFF: Guidance.CENTRE_FACE,
+    Flaw.BAD_POSE: Guidance.LOOK_AT_CAMERA,
+    Flaw.BLURRED: Guidance.HOLD_STILL,
 }
 
 
@@ -34,14 +34,11 @@ ADVICE = {
 class Step:
     guidance: Guidance
     verdict: Verdict | None
-    face: Face | None
-    crowded: bool
-    issues: tuple[Reason, ...]
-    """What was wrong with this frame's capture."""
+    tracked: TrackedFrame | None
 
     @property
     def track(self) -> int | None:
-        return self.face.track if self.face else None
+        return self.tracked.face.track if self.tracked else None
 
 
 class Gate:
@@ -49,7 +46,8 @@ class Gate:
 
     def __init__(self, bundle: Bundle, policy: Policy | None = None, *, free_running: bool = True) -> None:
         self._bundle, self._policy, self._free_running = bundle, policy or Policy(), free_running
-        self._tracker = Tracker(bundle.engine)
+        self._stream = FaceStream(bundle.engine)
+        self._tracker = self._stream.tracker
         self._open: Presentation | None = None
         self._last: tuple[Presentation, Verdict] | None = None
         self._reference: Reference | None = None
@@ -57,7 +55,6 @@ class Gate:
         self._judged_track: int | None = None
         self._watched: tuple[int, float] | None = None
         self._passed_s = -math.inf
-        self._flaws: tuple[Reason, ...] = ()
 
     def begin(self, reference: Reference | None = None) -> None:
         """Opens a transaction, whose deadline counts from the next frame."""
@@ -68,20 +65,18 @@ class Gate:
 
     def step(self, frame: Frame) -> Step:
         evidence = self._open.evidence if self._open else None
-        self._tracker.watch_mouth = evidence is not None and not evidence.deformation.alive
+        self._tracker.watch_mouth = evidence is not None and evidence.watches_mouth
         self._tracker.crowd_every_s = GUARD_EVERY_S if frame.time_s - self._passed_s < GUARD_S else CROWD_EVERY_S
-        face = self._tracker.update(frame)
-        issues = self._issues(frame, face)
-
-        verdict = None
-        if self._open and not self._in_transaction and (face is None or face.track != self._open.track):
-            verdict = self._conclude(self._open, Reason.FACE_CHANGED if face else Reason.FACE_LOST)
-        if self._open is None and self._free_running and face and face.track != self._judged_track:
+        tracked = self._stream.update(frame)
+        track, verdict = tracked.face.track if tracked else None, None
+        if self._open and not self._in_transaction and (track is None or track != self._open.track):
+            verdict = self._conclude(self._open, Reason.FACE_CHANGED if tracked else Reason.FACE_LOST)
+        if self._open is None and self._free_running and tracked and track != self._judged_track:
             self._open = Presentation(self._bundle, self._policy, self._reference)
         if presentation := self._open:
-            presentation.add(frame, face, issues)
-            verdict = verdict or self._decide(presentation, frame, issues)
-        return Step(self._guide(frame, face, issues), verdict, face, self._tracker.crowded, issues)
+            presentation.add(frame, tracked)
+            verdict = verdict or self._decide(presentation, frame, tracked)
+        return Step(self._guide(tracked), verdict, tracked)
 
     def close(self, reason: Reason | None) -> Verdict | None:
         """Ends what is open with no pass, and forgets the track. Without a reason, time has simply run out."""
@@ -112,43 +107,37 @@ class Gate:
         """What the last verdict was drawn from. Raises LookupError if it saw no face."""
         if self._last is None or self._last[0].evidence is None:
             raise LookupError("no face has been judged")
-        return Explanation.of(self._last[1], self._last[0].evidence, self._bundle.manifest.mask)
+        return Explanation(self._last[1], self._last[0].evidence)
 
-    def _issues(self, frame: Frame, face: Face | None) -> tuple[Reason, ...]:
-        if face is None:
-            return ()
-        if face.fresh:
-            self._flaws = tuple(map(Reason, flaws(face, frame.intrinsics)))
-        return (Reason.SECOND_FACE,) * self._tracker.crowded + self._flaws + (Reason.NO_DEPTH,) * (not has_depth(face))
-
-    def _decide(self, presentation: Presentation, frame: Frame, issues: tuple[Reason, ...]) -> Verdict | None:
+    def _decide(self, presentation: Presentation, frame: Frame, tracked: TrackedFrame | None) -> Verdict | None:
         if presentation.ripe and presentation.alarmed:
             return self._conclude(presentation)
-        if presentation.ripe and not issues:
+        if presentation.ripe and tracked and not tracked.flaws:
             self._tracker.look_for_crowd(frame)
             if not self._tracker.crowded:
                 self._passed_s = frame.time_s
                 return self._conclude(presentation, may_pass=True)
         if presentation.overdue:
-            return self._conclude(presentation, Reason.SECOND_FACE if self._tracker.crowded else None)
+            return self._conclude(presentation, Flaw.SECOND_FACE if self._tracker.crowded else None)
         return None
 
-    def _conclude(self, presentation: Presentation, reason: Reason | None = None, *, may_pass: bool = False) -> Verdict:
+    def _conclude(self, presentation: Presentation, reason: str | None = None, *, may_pass: bool = False) -> Verdict:
         self._open, self._in_transaction, self._judged_track = None, False, presentation.track
         self._last = presentation, presentation.conclude(reason, may_pass=may_pass)
         return self._last[1]
 
-    def _guide(self, frame: Frame, face: Face | None, issues: tuple[Reason, ...]) -> Guidance:
+    def _guide(self, tracked: TrackedFrame | None) -> Guidance:
         if self._open is None:
-            return Guidance.DONE if face and face.track == self._judged_track else Guidance.IDLE
-        if face is None:
+            return Guidance.DONE if tracked and tracked.face.track == self._judged_track else Guidance.IDLE
+        if tracked is None:
             return Guidance.LOOK_AT_CAMERA
+        frame, face = tracked.frame, tracked.face
         if self._watched is None or self._watched[0] != face.track:
             self._watched = face.track, frame.time_s
-        if advice := next((ADVICE[issue] for issue in issues if issue in ADVICE), None):
+        if advice := next((ADVICE[flaw] for flaw in tracked.flaws if flaw in ADVICE), None):
             return advice
-        if Reason.NO_DEPTH in issues and frame.intrinsics.fx * EYE_DISTANCE_MM / 1000 / face.eye_px < TOO_NEAR_M:
+        if not tracked.has_depth and frame.intrinsics.fx * EYE_DISTANCE_MM / 1000 / face.eye_px < TOO_NEAR_M:
             return Guidance.MOVE_BACK
-        stretched = self._open.evidence is not None and self._open.evidence.deformation.stretched
+        wanted = self._open.evidence is None or self._open.evidence.wants_open_mouth
         waited = frame.time_s - self._watched[1] >= PROMPT_AFTER_S
-        return Guidance.OPEN_MOUTH if waited and not stretched else Guidance.HOLD_STILL
+        return Guidance.OPEN_MOUTH if waited and wanted else Guidance.HOLD_STILL

@@ -1,8 +1,8 @@
-"""Recordings on disk: folders in Open3D's layout, and plain video files."""
+"""Recordings on disk: folders in Open3D's layout with their labels, and plain video files."""
 
+import difflib
 import io
 import itertools
-import json
 import os
 import re
 import warnings
@@ -14,18 +14,22 @@ from typing import Literal, Protocol
 import cv2
 import numpy as np
 from PIL import Image
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from facegate_models.arrays import Array
+from facegate.files import read_json, read_limited
 from facegate_models.errors import InputError, invalid
-from facegate_models.frame import MAX_SIDE_PX, Frame, Intrinsics
+from facegate_models.frame import MAX_SIDE_PX, Array, Frame, Intrinsics
 
 PICTURE_ENDINGS = {".png", ".jpg", ".jpeg"}
 CONTAINERS = "avi,mov,matroska,mpeg,mpegts,mpegvideo,asf,flv,ogg,yuv4mpegpipe,h264,hevc,mjpeg"
-MAX_PICTURE_MB, MAX_JSON_MB = 128, 16
+MAX_PICTURE_MB = 128
 DEFAULT_FPS = 30.0
 PLAUSIBLE_DEPTH_M = (0.1, 4.0)  # for the nearest things in view; no RGB-D camera resolves a face outside this
 ASPECT_TOLERANCE = 0.01
+
+BONA_FIDE = "bona_fide"
+NOT_SPECIES = {"live", "real", "genuine", "0", "1", "true", "false"}
+LABEL_FILE = "label.json"
 
 
 class Recording(Protocol):
@@ -57,22 +61,6 @@ class CameraFile(BaseModel):
     intrinsic_matrix: list[float] = Field(min_length=9, max_length=9)
     depth_scale: float = Field(default=1000, gt=0)
     fps: float = Field(default=DEFAULT_FPS, ge=1, le=1000)
-
-
-def read_limited(path: Path, max_mb: int) -> bytes:
-    try:
-        if path.stat().st_size > max_mb << 20:
-            raise InputError(f"{path}: over the limit of {max_mb} MB")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-
-
-def read_json(path: Path) -> object:
-    try:
-        return json.loads(read_limited(path, MAX_JSON_MB))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid JSON: {error}") from error
 
 
 def _read_camera(path: Path) -> tuple[CameraFile, Intrinsics]:
@@ -263,3 +251,48 @@ def write_recording(path: Path, frames: Iterable[Frame], fps: float) -> int:
         )
         (path / "intrinsic.json").write_text(file.model_dump_json(indent=1))
     return count
+
+
+class Label(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+    format: Literal[1] = 1
+    kind: str = Field(min_length=1)
+    """`bona_fide`, or the name of an attack species."""
+    person: str = Field(min_length=1)
+    """Who is shown. Training and test sets never share one."""
+    group: str | None = None
+    """Any grouping that errors are to be reported by, such as skin tone."""
+    simulated: bool = False
+
+    @field_validator("kind")
+    @classmethod
+    def _spelt_one_way(cls, kind: str) -> str:
+        """Every other kind than bona_fide is an attack, so a loose spelling of it must not become one."""
+        kind = re.sub(r"[\s_-]+", "_", kind.lower())
+        if kind in (BONA_FIDE, "bonafide"):
+            return BONA_FIDE
+        if kind in NOT_SPECIES or BONA_FIDE in kind or difflib.get_close_matches(kind, [BONA_FIDE], cutoff=0.7):
+            raise ValueError(f"{kind!r} would count as an attack species; a living person is {BONA_FIDE}")
+        return kind
+
+    @property
+    def is_attack(self) -> bool:
+        return self.kind != BONA_FIDE
+
+
+def write_label(folder: Path, label: Label) -> None:
+    (folder / LABEL_FILE).write_text(label.model_dump_json(indent=1), encoding="utf-8")
+
+
+def read_label(folder: Path) -> Label:
+    path = folder / LABEL_FILE
+    try:
+        return Label.model_validate(read_json(path))
+    except ValidationError as error:
+        raise invalid(path, error) from error
+
+
+def is_simulated(recording: Path) -> bool:
+    """By its own label, which a copy or a list must not lose."""
+    return (recording / LABEL_FILE).is_file() and read_label(recording).simulated

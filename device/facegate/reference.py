@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from facegate.scans.canonical import canonical_face
-from facegate.scans.reading import parse_scan, read_scan
+from facegate.scans.reading import load_scan, parse_scan
 from facegate.scans.scan import Scan
 from facegate_models.bundle import Bundle
 from facegate_models.face.networks import face_networks
@@ -34,7 +34,7 @@ def load_reference(data: bytes, kind: str, bundle: Bundle) -> Reference:
 
 def read_reference(path: Path, bundle: Bundle) -> Reference:
     """Like `load_reference`, and also reads the texture files that the scan names."""
-    return _reference(read_scan(path), str(path), bundle)
+    return _reference(load_scan(path), str(path), bundle)
 
 
 def _reference(scan: Scan, name: str, bundle: Bundle) -> Reference:

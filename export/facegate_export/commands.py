@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from facegate.options import PATH, bundle_option, head_option, photos_option, pulse_option
+from facegate.commands import PATH, bundle_option, head_option, photos_option, pulse_option
 from facegate_models.errors import InputError
 
 EXPERIMENTS = ["planes", "colors", "intrinsic", "leave-one-out", "cross"]
@@ -40,9 +40,9 @@ def train(
     seed: int,
 ) -> None:
     """Train on simulation, or on DATA: labelled recordings or CSV lists."""
-    from facegate_export.datasets import find_samples, live_samples
+    from facegate_export.data.datasets import find_samples, live_samples
     from facegate_export.mask.training import simulated_samples, train_mask
-    from facegate_export.morph.training import train_morph
+    from facegate_export.morph.train.run import train_morph
 
     part = part or ("mask" if data else "all")
     if part != "morph":
@@ -73,9 +73,9 @@ def export(
     point_svm: Path | None,
 ) -> None:
     """Write a bundle in ONNX and OpenVINO IR, checked against PyTorch."""
-    from facegate_export.bundling import BundleWriter, EngineMismatch
     from facegate_export.mask.exporting import export_mask
-    from facegate_export.morph.exporting import export_morph
+    from facegate_export.morph.train.exporting import export_morph
+    from facegate_export.training.bundling import BundleWriter, EngineMismatch
     from facegate_models.bundle import DEFAULT_BUNDLE
 
     if bool(mask_cnn) != bool(mask_svm) or bool(point_network) != bool(point_svm):
@@ -135,8 +135,8 @@ def evaluate(
     """Measure error rates on DATA: labelled recordings or CSV lists."""
     import json
 
-    from facegate.policy import Policy
-    from facegate_export.datasets import find_samples
+    from facegate.decision.policy import Policy
+    from facegate_export.data.datasets import find_samples
     from facegate_export.evaluation import report
     from facegate_export.evaluation.summary import summarise
     from facegate_export.evaluation.trials import run_trials, unseen_samples

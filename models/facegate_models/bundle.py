@@ -9,11 +9,16 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from facegate_models.cues.reflectance import MaskSpec
-from facegate_models.engine import Engine, Network
-from facegate_models.engine_names import DEFAULT_ENGINE, EngineName
+from facegate_models.engine import DEFAULT_ENGINE, Engine, EngineName, Network
 from facegate_models.errors import InputError, invalid
-from facegate_models.morph.spec import MorphSpec
+
+ColorSpace = Literal["hsv", "rgb", "ycbcr"]
+Plane = Literal["xy", "xt", "yt"]
+
+TEXTURE, SHAPE, DIFFERENTIAL = "morph_texture", "morph_shape", "morph_differential"
+"""The names of the bundle's networks. Each gives logits that are 0 at the threshold."""
+
+ShapeInput = Literal["points", "views"]
 
 DEFAULT_BUNDLE = Path(__file__).with_name("default_bundle")
 MANIFEST = "manifest.json"
@@ -23,6 +28,38 @@ TOLERANCE = 1e-3
 
 FileName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$")]
 Threshold = Annotated[float, Field(gt=0, lt=1)]
+
+
+class MaskSpec(BaseModel):
+    """The preprocessing that a bundle's 1D CNNs were trained with."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    planes: tuple[Plane, ...] = Field(default=("xt", "yt"), min_length=1)
+    color_space: ColorSpace = "hsv"
+    intrinsic: bool = True
+    """Divide out the shading."""
+    balance: bool = True
+    """Bring each face to one mean colour, so that cast, exposure and skin tone have no say."""
+    floor: float = Field(default=4e-4, ge=0, lt=1)
+    """A bin that holds less than this share of its channel counts as empty."""
+
+    @property
+    def networks(self) -> list[str]:
+        return [f"mask_{plane}" for plane in self.planes]
+
+
+PAPER = MaskSpec(balance=False, floor=0)
+"""The paper's own preprocessing."""
+
+
+class MorphSpec(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    uses_color: bool = True
+    """Whether the texture network scores faces that have colour. If not, the shape network scores all."""
+    shape_input: ShapeInput = "points"
+    """What the shape network takes: a cloud, or SimpleView's six depth pictures of it."""
 
 
 class Manifest(BaseModel):

@@ -1,16 +1,21 @@
-"""The two inference engines behind one call. Neither is imported until it is chosen."""
+"""The two inference engines behind one call. Nothing heavy is imported until one is chosen."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from facegate_models.arrays import Array
-from facegate_models.engine_names import DEFAULT_ENGINE, EngineName
 from facegate_models.errors import InputError
 
-Network = Callable[[Mapping[str, Array]], list[Array]]
+if TYPE_CHECKING:  # the command line reads the engines' names, and starts without numpy
+    from facegate_models.frame import Array
+
+EngineName = Literal["openvino", "onnxruntime"]
+ENGINES: tuple[EngineName, ...] = get_args(EngineName)
+DEFAULT_ENGINE: EngineName = "openvino"
+
+Network = Callable[[Mapping[str, "Array"]], list["Array"]]
 """Inputs by name to outputs in the graph's order. One thread at a time may call it."""
 
 

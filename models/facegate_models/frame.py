@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from facegate_models.arrays import Array
 from facegate_models.errors import InputError
+
+Array = NDArray[Any]
 
 MAX_SIDE_PX = 4096  # above the 4096x3072 colour mode of the largest RGB-D cameras
 

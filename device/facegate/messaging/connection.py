@@ -19,7 +19,8 @@ from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
-from facegate.config import BrokerConfig, read_text
+from facegate.config import BrokerConfig
+from facegate.files import read_text
 from facegate_models.errors import InputError
 
 ANSWER_TIMEOUT_S = 5.0

@@ -10,12 +10,16 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from facegate.config import BrokerConfig, check_device_id
-from facegate.decision import Outcome
+from facegate.decision.verdict import Outcome
 from facegate.messaging.connection import BrokerError, Connection
 from facegate.messaging.messages import (
+    COMMAND,
     MAX_COMMAND_BYTES,
     MAX_SCAN_BYTES,
+    PORTRAIT,
+    RESULT,
     RESULT_LIFETIME,
+    STATUS,
     Cancel,
     Portrait,
     ReferenceScan,
@@ -25,7 +29,6 @@ from facegate.messaging.messages import (
     encode,
     now,
 )
-from facegate.messaging.topics import COMMAND, PORTRAIT, RESULT, STATUS
 from facegate_models.errors import InputError
 
 START_LIFETIME = timedelta(seconds=5)

@@ -1,14 +1,16 @@
-"""Every message but the decision itself. docs/api/ is generated from these types."""
+"""Every message but the decision itself, and the table of topics. docs/api/ is generated from these."""
 
 import base64
 import uuid
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, RootModel, WithJsonSchema
 
-from facegate.decision import BundleInfo, Guidance, Message, Outcome, Reason, SourceKind, Timestamp, Verdict
+from facegate.config import SourceKind
+from facegate.decision.verdict import BundleInfo, Decision, Guidance, Message, Outcome, Timestamp, Verdict
 
 RESULT_LIFETIME = timedelta(seconds=2)  # too short for the next person to step up
 MAX_COMMAND_LIFETIME = timedelta(seconds=60)
@@ -62,7 +64,7 @@ class Result(Verdict):
     expires: Timestamp
     withdrawn: bool = False
 
-    def withdrawal(self, reason: Reason) -> "Result":
+    def withdrawal(self, reason: str) -> "Result":
         """No longer says `bona_fide`, so that even a door that ignores `withdrawn` cannot take it for a pass."""
         return self.model_copy(update={"withdrawn": True, "outcome": Outcome.UNDETERMINED, "reasons": (reason,)})
 
@@ -157,3 +159,27 @@ class Cancel(Versioned):
 
 class Command(RootModel[Annotated[Start | Cancel, Field(discriminator="action")]]):
     """What the gate's controller sends."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    message: type[BaseModel] | type[Status]
+    summary: str
+    qos: int
+    retain: bool = False
+
+    def of(self, device: str) -> str:
+        return f"facegate/{device}/{self.name}"
+
+
+RESULT = Topic("result", Result, "For the door: sent once, at once, and never queued.", qos=0)
+DECISION = Topic("decision", Decision, "The record: at least once, in order, through the outbox.", qos=1)
+ALERT = Topic("alert", Alert, "For dashboards: at least once, in order, through the outbox.", qos=1)
+GUIDANCE = Topic("guidance", Prompt, "For the traveller's screen: on each change, and every second.", qos=0)
+PORTRAIT = Topic("portrait", Portrait, "For the matcher, just before the result; off by default.", qos=0)
+STATUS = Topic("status", Status, "Whether the service is connected; `offline` is its last will.", qos=1, retain=True)
+HEALTH = Topic("health", Health, "For dashboards: on each change of state, and every 10 s.", qos=1, retain=True)
+COMMAND = Topic("command", Command, "From the gate's controller: start or cancel a transaction.", qos=1)
+
+TOPICS = (RESULT, DECISION, ALERT, GUIDANCE, PORTRAIT, STATUS, HEALTH, COMMAND)

@@ -9,10 +9,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from facegate.decision import Decision
-from facegate.messaging.database import open_database, stored_format
-from facegate.messaging.messages import Alert, encode
-from facegate.messaging.topics import ALERT, DECISION
+from facegate.decision.verdict import Decision
+from facegate.files import open_database, stored_format
+from facegate.messaging.messages import ALERT, DECISION, Alert, encode
 from facegate_models.errors import InputError
 
 FILE_NAME = "outbox.sqlite"
@@ -141,7 +140,7 @@ class Outbox:
             database.execute("UPDATE messages SET state = 'set_aside' WHERE number = ?", [entry.number])
 
     def requeue_set_aside(self) -> int:
-        """Queues them again in their old places, and counts them. Only while no uplink is running."""
+        """Queues them again in their old places, and counts them. Only while no client is running."""
         with self._access(durable=True) as database:
             return database.execute("UPDATE messages SET state = 'queued' WHERE state = 'set_aside'").rowcount
 

@@ -12,8 +12,10 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from facegate.messaging.messages import Status
-from facegate.messaging.topics import COMMAND, TOPICS, Topic
+from facegate.decision.policy import CUES
+from facegate.decision.verdict import Reason
+from facegate.messaging.messages import COMMAND, TOPICS, Status, Topic
+from facegate_models.face.quality import Flaw
 
 
 class EveryField(GenerateJsonSchema):
@@ -28,6 +30,9 @@ def schema(topic: Topic) -> dict[str, Any]:
         mode="validation" if topic is COMMAND else "serialization", schema_generator=EveryField
     )
     body.pop("discriminator", None)  # OpenAPI's keyword, which AsyncAPI reads another way
+    if "reasons" in body.get("properties", {}):
+        of_cues = [reason for cue in CUES for reason in (*cue.alarms, *cue.lacks)]
+        body["properties"]["reasons"]["items"]["enum"] = [*of_cues, *Flaw, *Reason]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **body}
 
 

@@ -9,11 +9,12 @@ import numpy as np
 from facegate.scans.drawing import clay, frontal_view
 from facegate.scans.scan import Scan
 from facegate.scans.search import SEARCH_POINTS, SHARES_IN_VIEW, Sighting, sight, sightings, sphere_around
-from facegate_models.arrays import Array
 from facegate_models.errors import InputError
 from facegate_models.face.landmarks import mean_shape_mm
 from facegate_models.face.networks import FaceNetworks, Square
-from facegate_models.morph.face import MIN_COVERAGE, STEP_MM, WIDTH_MM, Face3D, Pose, coverage, to_cells, to_mm
+from facegate_models.frame import Array
+from facegate_models.geometry.fits import Pose
+from facegate_models.morph.face import MIN_COVERAGE, STEP_MM, WIDTH_MM, Face3D, coverage, to_cells, to_mm
 
 SETTLING_POINTS = 40_000
 DRAWN_POINTS = 300_000  # on the face; several a pixel at the finest grid

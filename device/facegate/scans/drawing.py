@@ -4,9 +4,11 @@ import cv2
 import numpy as np
 
 from facegate.scans.scan import Scan
-from facegate_models.arrays import Array
-from facegate_models.morph.face import Pose, filled, grid_shape, normals, to_cells
-from facegate_models.projection import rasterize, z_buffer
+from facegate_models.frame import Array
+from facegate_models.geometry.fits import Pose
+from facegate_models.geometry.projection import rasterize, z_buffer
+from facegate_models.geometry.surfaces import filled, normals
+from facegate_models.morph.face import grid_shape, to_cells
 
 POINTS_A_CELL = 6  # enough that most cells hold a point of the near side
 CLAY_RGB = (225, 180, 155)

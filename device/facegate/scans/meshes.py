@@ -8,10 +8,9 @@ from typing import Any, cast
 import numpy as np
 import trimesh
 
-from facegate.scans.limits import check_size
-from facegate.scans.scan import Scan
+from facegate.scans.scan import Scan, check_size
 from facegate.scans.textures import Companions, decode_texture, side_by_side
-from facegate_models.arrays import Array
+from facegate_models.frame import Array
 
 logging.getLogger("trimesh").setLevel(logging.CRITICAL)  # its warnings carry tracebacks
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from facegate.scans.limits import check_size
-from facegate.scans.scan import Scan
-from facegate_models.arrays import Array
+from facegate.scans.scan import Scan, check_size
+from facegate_models.frame import Array
 
 MAX_HEADER_BYTES = 65_536
 MAX_LIST_LENGTH = 255

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from facegate.scans.limits import MAX_BYTES, MIN_POINTS
 from facegate.scans.ply import read_ply
-from facegate.scans.scan import Scan
+from facegate.scans.scan import MAX_BYTES, MIN_POINTS, Scan
 from facegate.scans.textures import Companions
 from facegate_models.errors import InputError
 
@@ -14,7 +13,7 @@ KINDS = ("ply", "obj", "glb")
 MAX_COORDINATE = 1e15  # scanners mark missing points with NaN, or with the largest float
 
 
-def read_scan(path: Path) -> Scan:
+def load_scan(path: Path) -> Scan:
     """Reads a file, with the texture that it names if that lies beside it."""
     if not path.is_file():
         raise InputError(f"{path}: no such scan")

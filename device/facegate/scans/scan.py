@@ -1,11 +1,17 @@
-"""The one type for clouds and meshes."""
+"""The one type for clouds and meshes, and how large one may be."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from facegate_models.arrays import Array
+from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D
+
+MAX_BYTES = 512 * 2**20
+MAX_POINTS = 5_000_000
+MAX_TRIANGLES = 2 * MAX_POINTS
+MAX_TEXTURE_PX = 8192
+MIN_POINTS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,3 +61,9 @@ class Scan:
             column, row = (shades * (self.texture.shape[1] - 1, self.texture.shape[0] - 1)).astype(np.intp).T
             shades = self.texture[row, column]
         return Scan(points, None if shades is None else shades.astype(np.uint8))
+
+
+def check_size(points: int, triangles: int = 0) -> None:
+    for count, limit, name in ((points, MAX_POINTS, "points"), (triangles, MAX_TRIANGLES, "faces")):
+        if count > limit:
+            raise ValueError(f"{count:,} {name} are over the limit of {limit:,}; thin the scan")

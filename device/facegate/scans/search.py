@@ -8,11 +8,12 @@ import numpy as np
 
 from facegate.scans.drawing import clay, draw
 from facegate.scans.scan import Scan
-from facegate_models.arrays import Array
 from facegate_models.face.landmarks import mean_shape_mm
 from facegate_models.face.networks import DETECTOR_PX, FaceNetworks, Square
-from facegate_models.morph.face import Pose, fit_pose, lookup, rigid_landmarks
-from facegate_models.morph.sphere import enclosing_sphere
+from facegate_models.frame import Array
+from facegate_models.geometry.fits import Pose, enclosing_sphere
+from facegate_models.geometry.surfaces import lookup
+from facegate_models.morph.face import fit_pose, rigid_landmarks
 
 SEARCH_POINTS = 12_000
 SHARES_IN_VIEW = (0.99, 0.75, 0.4)  # of the points: first the whole scan, then closer in, past a body or a room
@@ -89,7 +90,7 @@ def _meshes(picture: Array, networks: FaceNetworks) -> Iterator[Array]:
     middle = (DETECTOR_PX - 1) / 2
     for roll in ROLLS:
         for square in networks.detect(picture, Square(middle, middle, DETECTOR_PX, roll))[:1]:
-            # On bare shape the detector's square tends to sit high and askew.
+            # On bare shape the detector's square tends to capture_people high and askew.
             x, y = (square.x, square.y) + 0.12 * square.side * np.array([-np.sin(roll), np.cos(roll)])
             for guess in (square, Square(x, y, 0.9 * square.side, roll)):
                 if (rough := networks.mesh(picture, guess)) is not None:

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from facegate.scans.limits import MAX_BYTES, MAX_TEXTURE_PX
-from facegate_models.arrays import Array
+from facegate.scans.scan import MAX_BYTES, MAX_TEXTURE_PX
+from facegate_models.frame import Array
 
 ATLAS_PX = 4096
 

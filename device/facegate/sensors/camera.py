@@ -3,8 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from facegate_models.arrays import Array
-from facegate_models.frame import Frame, Intrinsics
+from facegate_models.frame import Array, Frame, Intrinsics
 
 
 class CameraError(Exception):

@@ -13,13 +13,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
-from facegate.profile import Profile
+from facegate.config import SourceKind
 from facegate.sensors.camera import CameraError, CameraInfo
-from facegate.sensors.corrections import Corrections
-from facegate.sensors.handover import Header, Orders, Slot, Wishes
+from facegate.sensors.handover import CameraRequest, CaptureSetup, Header, SharedFrame
 from facegate.sensors.sources import parse_source, recorded_frames
+from facegate.site.corrections import Corrections
+from facegate.site.profile import Profile
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
 
@@ -68,7 +69,7 @@ class Capture:
         self.dropped = 0
         self._received = 0
         self._last_s: float | None = None
-        self._wishes = Wishes()
+        self._request = CameraRequest()
         self._items: deque[Frame | SensorFault] = deque()
         self._ending: EndOfStream | InputError | None = None
         self._changed, self._closing = threading.Condition(), threading.Event()
@@ -112,11 +113,11 @@ class Capture:
 
     def hold(self, held: bool) -> None:
         """Holds a camera's exposure and white balance, or lets them go. Returns at once."""
-        self._wishes = replace(self._wishes, hold=held)
+        self._request = replace(self._request, hold=held)
 
     def rest(self, resting: bool) -> None:
         """While nobody is there, a camera can hand over only six frames a second. Returns at once."""
-        self._wishes = replace(self._wishes, rest=resting)
+        self._request = replace(self._request, rest=resting)
 
     def _supervise(self) -> None:
         retry_s = FIRST_RETRY_S
@@ -137,7 +138,7 @@ class Capture:
             self._closing.wait(retry_s)
             retry_s = min(2 * retry_s, LAST_RETRY_S)
 
-    def _start_child(self, cleanup: contextlib.ExitStack) -> tuple[subprocess.Popen[bytes], Connection, Slot]:
+    def _start_child(self, cleanup: contextlib.ExitStack) -> tuple[subprocess.Popen[bytes], Connection, SharedFrame]:
         memory = cleanup.enter_context(tempfile.TemporaryFile(dir="/dev/shm"))  # noqa: SIM115
         ours, theirs = Pipe()
         with theirs:
@@ -152,7 +153,7 @@ class Capture:
             )
         self.pid = child.pid
         cleanup.callback(self._remove_child, child, ours)
-        return child, ours, Slot(memory.fileno())
+        return child, ours, SharedFrame(memory.fileno())
 
     def _remove_child(self, child: subprocess.Popen[bytes], connection: Connection) -> None:
         connection.close()
@@ -164,11 +165,13 @@ class Capture:
             child.wait(GRACE_S)
         self.pid = None
 
-    def _relay(self, child: subprocess.Popen[bytes], connection: Connection, slot: Slot) -> EndOfStream | InputError:
+    def _relay(
+        self, child: subprocess.Popen[bytes], connection: Connection, slot: SharedFrame
+    ) -> EndOfStream | InputError:
         corrections = self._profile.corrections if self._profile else Corrections()
         patience_s, offset_s = OPENING_S, None
         try:
-            connection.send(Orders(self._source, corrections, self._received))
+            connection.send(CaptureSetup(self._source, corrections, self._received * (self.kind == "recording")))
             while True:
                 match self._receive(connection, patience_s):
                     case CameraInfo() as info:
@@ -181,7 +184,7 @@ class Capture:
                             offset_s = (self._last_s or 0) + STALL_S - header.time_s if rewound else 0.0
                         self._last_s = header.time_s + offset_s
                         self._put(slot.read(replace(header, time_s=self._last_s)))
-                        connection.send(self._wishes)
+                        connection.send(self._request)
                         patience_s = STALL_S
                     case CameraError() as error:
                         raise error
@@ -228,3 +231,19 @@ class Capture:
         with self._changed:
             self._ending = ending
             self._changed.notify_all()
+
+
+class Feed(Protocol):
+    """What the service needs of a source of frames. `Capture` is one; the demo has another."""
+
+    @property
+    def kind(self) -> SourceKind: ...
+
+    @property
+    def dropped(self) -> int: ...
+
+    def read(self, timeout_s: float) -> Frame | SensorFault | EndOfStream | None: ...
+
+    def hold(self, held: bool) -> None: ...
+
+    def rest(self, resting: bool) -> None: ...

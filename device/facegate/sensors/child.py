@@ -9,12 +9,10 @@ import sys
 import time
 from collections.abc import Iterator
 from multiprocessing.connection import Connection
-from pathlib import Path
 
 from facegate.sensors.camera import CameraError
-from facegate.sensors.handover import Orders, Slot, Wishes
+from facegate.sensors.handover import CameraRequest, CaptureSetup, SharedFrame
 from facegate.sensors.live import LiveCamera
-from facegate.sensors.sources import recorded_frames
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
 
@@ -27,16 +25,16 @@ class GateGone(Exception):
     pass
 
 
-class Link:
-    def __init__(self, connection: Connection, slot: Slot) -> None:
+class FrameSender:
+    def __init__(self, connection: Connection, slot: SharedFrame) -> None:
         self.connection, self._slot = connection, slot
-        self.wishes = Wishes()
+        self.request = CameraRequest()
         self._slot_in_use = False
 
     def hand_over(self, frame: Frame) -> None:
         try:
             if self._slot_in_use:
-                self.wishes = self.connection.recv()
+                self.request = self.connection.recv()
             self.connection.send(self._slot.write(frame))
         except (EOFError, ConnectionError) as error:
             raise GateGone from error
@@ -60,39 +58,34 @@ def in_real_time(frames: Iterator[Frame]) -> Iterator[Frame]:
         yield frame
 
 
-def serve(orders: Orders, link: Link) -> None:
-    if orders.source.kind == "camera":
-        with contextlib.closing(orders.source.open_camera()) as camera:
-            link.connection.send(camera.info)
-            live = LiveCamera(camera, orders.corrections)
+def serve(setup: CaptureSetup, sender: FrameSender) -> None:
+    if setup.source.kind == "camera":
+        with contextlib.closing(setup.source.open_camera()) as camera:
+            sender.connection.send(camera.info)
+            live = LiveCamera(camera, setup.corrections)
             while True:
-                link.hand_over(live.read(link.wishes))
-    if orders.source.kind == "simulated":
-        from facegate.simulator import travellers
-
-        frames = travellers()
-    else:
-        frames = itertools.islice(recorded_frames(Path(orders.source.address)), orders.skip_frames, None)
+                sender.hand_over(live.read(sender.request))
+    frames = itertools.islice(setup.source.frames(), setup.skip_frames, None)
     for frame in in_real_time(frames):
-        link.hand_over(frame)
+        sender.hand_over(frame)
 
 
 def main() -> None:
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # a hung orphan would keep the camera from the next gate
-    link = Link(Connection(int(sys.argv[1])), Slot(int(sys.argv[2])))
-    orders: Orders = link.connection.recv()
+    sender = FrameSender(Connection(int(sys.argv[1])), SharedFrame(int(sys.argv[2])))
+    setup: CaptureSetup = sender.connection.recv()
     try:
-        serve(orders, link)
-        link.finish(None)
+        serve(setup, sender)
+        sender.finish(None)
     except GateGone:
         pass
     except CameraError as error:
-        link.finish(CameraError(str(error)))
+        sender.finish(CameraError(str(error)))
     except Exception as error:
-        if isinstance(error, InputError) and orders.source.kind == "recording":
-            link.finish(InputError(str(error)))
+        if isinstance(error, InputError) and setup.source.kind == "recording":
+            sender.finish(InputError(str(error)))
         else:
-            link.finish(CameraError(f"the driver failed: {type(error).__name__}: {' '.join(str(error).split())}"))
+            sender.finish(CameraError(f"the driver failed: {type(error).__name__}: {' '.join(str(error).split())}"))
     os._exit(0)  # an SDK's threads can block an orderly exit
 
 

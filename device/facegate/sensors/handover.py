@@ -1,6 +1,6 @@
 """What passes between the gate and its sensor process: small messages on a socket, and pixels in shared memory.
 
-The child writes a frame, sends its Header, and writes the next only after the gate has answered with its Wishes.
+The child writes a frame, sends its Header, and writes the next only after the gate has answered with its CameraRequest.
 """
 
 import mmap
@@ -9,16 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facegate.sensors.corrections import Corrections
 from facegate.sensors.sources import Source
-from facegate_models.arrays import Array
-from facegate_models.frame import Frame, Intrinsics
+from facegate.site.corrections import Corrections
+from facegate_models.frame import Array, Frame, Intrinsics
 
 BYTES_A_PIXEL = 7  # float32 depth, then RGB
 
 
 @dataclass(frozen=True)
-class Orders:
+class CaptureSetup:
     source: Source
     corrections: Corrections
     skip_frames: int
@@ -26,7 +25,7 @@ class Orders:
 
 
 @dataclass(frozen=True)
-class Wishes:
+class CameraRequest:
     hold: bool = False
     rest: bool = False
 
@@ -38,7 +37,7 @@ class Header:
     has_depth: bool
 
 
-class Slot:
+class SharedFrame:
     """Room for one frame, in a nameless file that both processes have open. It goes when they do, however they end."""
 
     def __init__(self, descriptor: int) -> None:

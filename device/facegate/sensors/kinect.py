@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from facegate.sensors.camera import Camera, CameraError, CameraInfo, RawFrame
-from facegate_models.arrays import Array
-from facegate_models.frame import Frame, Intrinsics
+from facegate_models.frame import Array, Frame, Intrinsics
 
 LIBRARY = "libfreenect.so.0.5"
 # From libfreenect.h

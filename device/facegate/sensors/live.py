@@ -1,15 +1,18 @@
 """Turns what a driver reads into frames that can be trusted: fresh, in order of time, and corrected."""
 
+import math
 import time
 from dataclasses import replace
 
 import numpy as np
 
 from facegate.sensors.camera import Camera, CameraError, RawFrame
-from facegate.sensors.corrections import Corrections
-from facegate.sensors.handover import Wishes
-from facegate_models.arrays import Array
-from facegate_models.frame import Frame
+from facegate.sensors.handover import CameraRequest
+from facegate.site.corrections import Corrections, camera_matrix
+from facegate_models.frame import Array, Frame, Intrinsics
+from facegate_models.geometry.projection import z_buffer
+
+OVERSAMPLING = 1.05  # depth that is no finer than the colour would land with gaps between its points
 
 FROZEN_S = 1.0
 MIN_DEPTH_SAMPLES = 40  # a face has more; the few of a hall that is out of reach can repeat by chance
@@ -18,6 +21,29 @@ MAX_CLOCK_ERROR_S = 0.5  # a camera's clock that leaves ours by more than this b
 HOLD_SETTLES_FRAMES = 5
 MAX_HOLD_JUMP = 0.25
 MAX_HOLD_JUMPS = 3
+
+
+def corrected(frame: Frame | RawFrame, corrections: Corrections) -> Frame:
+    if isinstance(frame, Frame):
+        return corrections.apply(frame)
+    depth_m = _register(frame.depth_m * np.float32(corrections.depth_scale), frame, corrections.lens(frame.intrinsics))
+    return replace(corrections, depth_scale=1).apply(Frame(frame.color, depth_m, frame.intrinsics, frame.time_s))
+
+
+def _register(depth_m: Array, frame: RawFrame, camera: Intrinsics) -> Array:
+    """Not cv2.registerDepth, which overruns its buffer when the depth picture is the larger (OpenCV 5.1)."""
+    own = frame.depth_intrinsics
+    zoom = math.ceil(OVERSAMPLING * camera.fx / own.fx)
+    if zoom > 1:
+        depth_m = depth_m.repeat(zoom, axis=0).repeat(zoom, axis=1)
+    rows, columns = ((np.arange(size, dtype=np.float32) + 0.5) / zoom - 0.5 for size in depth_m.shape)
+    right, down = (columns - float(own.cx)) / float(own.fx), ((rows - float(own.cy)) / float(own.fy))[:, None]
+    known_m = np.where(depth_m > 0, depth_m, np.float32("nan"))
+    projection = (camera_matrix(camera) @ frame.depth_to_color[:3]).tolist()
+    x, y, z = (((a * right + (b * down + c)) * known_m + d).ravel() for a, b, c, d in projection)
+    z[z <= 0] = np.nan
+    nearest = z_buffer(x / z, y / z, z, (camera.height, camera.width))
+    return np.where(nearest >= 0, z[nearest], np.float32(0))
 
 
 def sample(image: Array | None) -> Array:
@@ -54,13 +80,13 @@ class LiveCamera:
         self._camera_s = first.time_s
         self._arrival_s = self._time_s = time.monotonic()
 
-    def read(self, wishes: Wishes) -> Frame:
-        self._hold.update(wishes.hold, self._color)
-        if wishes.rest:
+    def read(self, request: CameraRequest) -> Frame:
+        self._hold.update(request.hold, self._color)
+        if request.rest:
             for _ in range(round(self._camera.info.fps / RESTING_FPS) - 1):
                 self._camera.skip()
         frame = self._fresh()
-        return self._corrections.apply(replace(frame, time_s=self._steady_time(frame.time_s)))
+        return corrected(replace(frame, time_s=self._steady_time(frame.time_s)), self._corrections)
 
     def _fresh(self) -> Frame | RawFrame:
         """A working sensor never repeats its noise, unless it sees nothing at all."""

@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import re
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,14 +12,14 @@ from pydantic import ValidationError
 from tqdm import tqdm
 
 from facegate.config import Config
-from facegate.gate import Gate, Policy
-from facegate.labels import Label, is_simulated, write_label
-from facegate.profile import load_profile
-from facegate.recording import write_recording
+from facegate.files import atomically
+from facegate.recording import Label, is_simulated, write_label, write_recording
 from facegate.sensors.capture import Capture
 from facegate.sensors.sources import parse_source, recorded_frames
-from facegate.service.startup import load_bundle
+from facegate.site.profile import load_profile
+from facegate_models.engine import Engine
 from facegate_models.errors import InputError, invalid
+from facegate_models.face.stream import tracks
 from facegate_models.frame import Frame
 
 MIN_LIVE_S = 2.5  # a shorter presentation cannot pass, and can simply be made again
@@ -36,17 +35,14 @@ def make_label(kind: str, person: str, group: str | None) -> Label:
 
 
 def presentations(
-    frames: Iterable[Frame], gate: Gate, seconds: float, capture: Capture | None
+    frames: Iterable[Frame], engine: Engine, seconds: float, capture: Capture | None
 ) -> Iterator[list[Frame]]:
     """The start of each track. Frames wait in memory, since writing them is slower than the camera."""
-    steps = ((frame, gate.step(frame)) for frame in frames)
-    for track, run in itertools.groupby(steps, key=lambda pair: pair[1].track):
-        if track is None:
-            continue
+    for track in tracks(frames, engine):
         if capture:
             capture.hold(True)
         kept: list[Frame] = []
-        for frame, _ in run:
+        for frame in (tracked.frame for tracked in track):
             if kept and frame.time_s - kept[0].time_s > seconds - 1e-3:
                 break
             kept.append(frame)
@@ -59,12 +55,10 @@ def write_presentation(output: Path, frames: list[Frame], fps: float, label: Lab
     """Moves the folder into place once it is whole. Only its owner can read it."""
     stem = re.sub(r"[^\w-]+", "_", f"{label.person[:30]}-{label.kind[:30]}").lstrip("-")
     folder = next(path for number in itertools.count(1) if not (path := output / f"{stem}-{number:03}").exists())
-    with tempfile.TemporaryDirectory(dir=output, prefix=".writing-") as scratch:
-        draft = Path(scratch, folder.name)
+    with atomically(folder) as draft:
         draft.mkdir(mode=0o700)
         write_recording(draft, tqdm(frames, desc="Writing", disable=None, leave=False), fps)
         write_label(draft, label)
-        draft.rename(folder)
     return folder
 
 
@@ -73,7 +67,7 @@ def record_presentations(
 ) -> Iterator[Path]:
     kind = parse_source(config.source).kind
     label = label.model_copy(update={"simulated": kind == "simulated" or is_simulated(Path(config.source))})
-    gate, written, capture = Gate(load_bundle(config), Policy()), 0, None
+    engine, written, capture = Engine(config.models.engine, config.models.threads, config.models.device), 0, None
     output.mkdir(parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
         if kind == "recording":
@@ -82,7 +76,7 @@ def record_presentations(
             capture = stack.enter_context(Capture(config.source, load_profile(config.state_dir)))
             frames, count = capture.frames(), count or 1
             click.echo("Look at the camera, then open your mouth. Step away between presentations.", err=True)
-        for kept in presentations(frames, gate, seconds, capture):
+        for kept in presentations(frames, engine, seconds, capture):
             intervals_s = np.diff([frame.time_s for frame in kept])
             if intervals_s.sum() < (MIN_LIVE_S if capture else MIN_RECORDED_S):
                 click.echo(f"Left out: the face was there for only {intervals_s.sum():.1f} s.", err=True)

@@ -1,42 +1,45 @@
 """What SOURCE on a command line names: a camera, the simulator or a recording."""
 
+import pkgutil
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from facegate.config import SourceKind
 from facegate.sensors.camera import Camera
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
 
-if TYPE_CHECKING:
-    from facegate.decision import SourceKind
-
 DRIVER_GROUP = "facegate.cameras"
 OWN_DRIVERS = {"realsense": "facegate.sensors.realsense:RealSense", "kinect": "facegate.sensors.kinect:Kinect"}
+SIMULATOR = "facegate.simulator.scene:travellers"
 REALSENSE_ENDINGS = {".db3", ".bag"}
 
 
 @dataclass(frozen=True)
 class Source:
-    kind: "SourceKind"
+    kind: SourceKind
     address: str = ""
     """A recording's path, or what follows the colon after a camera's name."""
     driver: str = ""
-    """module:class, for a camera."""
+    """module:name of a camera's class, or of the simulator's function."""
 
     def open_camera(self) -> Camera:
-        camera: Camera = EntryPoint("driver", self.driver, DRIVER_GROUP).load()(self.address)
+        camera: Camera = pkgutil.resolve_name(self.driver)(self.address)
         return camera
+
+    def frames(self) -> Iterator[Frame]:
+        """Of the simulator or a recording."""
+        return pkgutil.resolve_name(self.driver)() if self.driver else recorded_frames(Path(self.address))
 
 
 def parse_source(text: str) -> Source:
     """A camera's name wins over a folder of that name, which is then written ./NAME. Opens nothing."""
     name, _, address = text.partition(":")
     if text == "simulated":
-        return Source("simulated")
+        return Source("simulated", driver=SIMULATOR)
     if name == "realsense":
         _require_realsense(text)
     drivers = OWN_DRIVERS

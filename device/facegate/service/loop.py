@@ -8,22 +8,22 @@ import time
 from dataclasses import dataclass, replace
 
 from facegate.config import Config
-from facegate.decision import BundleInfo, Guidance, Reason, Verdict
-from facegate.drift import DriftMonitor
+from facegate.decision.verdict import BundleInfo, Guidance, Reason, Verdict
 from facegate.gate import Gate, Policy, Step
+from facegate.messaging.gate_client import GateClient
 from facegate.messaging.messages import MAX_COMMAND_LIFETIME, AlertKind, Cancel, ReferenceScan, Start, now
 from facegate.messaging.outbox import Outbox, StorageError
-from facegate.messaging.uplink import Uplink
-from facegate.profile import Profile
 from facegate.reference import Reference, load_reference
-from facegate.sensors.capture import EndOfStream, SensorFault
-from facegate.service.announcer import Announcer
-from facegate.service.feed import Feed
+from facegate.sensors.capture import EndOfStream, Feed, SensorFault
+from facegate.service.decision_log import DecisionLog, without_pass
+from facegate.service.health import HealthMonitor
 from facegate.service.host import notify_systemd, release_memory
-from facegate.service.housekeeping import Housekeeping
-from facegate.service.recorder import Recorder, without_pass
+from facegate.service.publisher import LivePublisher
+from facegate.site.drift import DriftMonitor
+from facegate.site.profile import Profile
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
+from facegate_models.face.quality import Flaw
 from facegate_models.frame import Frame
 
 TURN_S = 0.05  # the longest that a command or a deadline waits for the loop
@@ -52,11 +52,11 @@ class Service:
         self._config, self._bundle, self._feed = config, bundle, feed
         self._by_command = config.gate.mode == "command"
         self._outbox = Outbox(config.state_dir, config.storage.outbox_limit)
-        self._uplink = Uplink(config, self._outbox)
-        self._recorder = Recorder(config.device_id, feed.kind, self._outbox, self._uplink)
-        self._announcer = Announcer(self._uplink)
+        self._client = GateClient(config, self._outbox)
+        self._decision_log = DecisionLog(config.device_id, feed.kind, self._outbox, self._client)
+        self._publisher = LivePublisher(self._client)
         info = BundleInfo(id=bundle.id, trained_on=bundle.trained_on)
-        self._housekeeping = Housekeeping(config, info, feed, self._outbox, self._uplink, self._recorder)
+        self._health = HealthMonitor(config, info, feed, self._outbox, self._client, self._decision_log)
         self._drift = DriftMonitor(profile if feed.kind == "camera" else None)
         self.gate = Gate(bundle, self._policy(profile), free_running=not self._by_command)
         self.decisions = 0
@@ -72,21 +72,21 @@ class Service:
             return policy
         thresholds, objection = profile.site_thresholds(self._bundle.id, self._bundle.site_limits)
         if objection:
-            self._recorder.alert(AlertKind.PROFILE_IGNORED, objection)
+            self._decision_log.alert(AlertKind.PROFILE_IGNORED, objection)
         return replace(policy, **thresholds)  # type: ignore[arg-type]
 
     def run(self, stop: threading.Event) -> None:
         """Blocks until `stop` is set or the feed ends. Raises InputError at a recording's unsound frame."""
-        self._recorder.check_storage()
-        with contextlib.closing(self._outbox), self._uplink:
+        self._decision_log.check_storage()
+        with contextlib.closing(self._outbox), self._client:
             notify_systemd("READY=1")
             log.info("%s is ready, with bundle %s", self._config.device_id, self._bundle.id)
             self._close_interrupted_transactions()
             if self._feed.kind == "recording":  # it can wait, and its results are then heard
-                self._uplink.tried.wait(FIRST_CONNECTION_S)
+                self._client.tried.wait(FIRST_CONNECTION_S)
             try:
                 while not stop.is_set() and self._turn():
-                    self._housekeeping.run()
+                    self._health.run()
             except InputError:
                 self._interrupt(Reason.SENSOR_FAULT)
                 raise
@@ -98,7 +98,7 @@ class Service:
     def _close_interrupted_transactions(self) -> None:
         with contextlib.suppress(StorageError):
             for transaction in self._outbox.open_transactions():
-                self._uplink.tried.wait(1.0)  # its door may still be waiting
+                self._client.tried.wait(1.0)  # its door may still be waiting
                 self._transaction = Transaction(transaction, 0)
                 self._conclude(self.gate.refuse(Reason.SERVICE_STOPPED))
 
@@ -107,21 +107,21 @@ class Service:
         with contextlib.suppress(StorageError):
             began = shrank_at = time.monotonic()
             queued = self._outbox.backlog().queued
-            while queued and self._uplink.problem is None and time.monotonic() - shrank_at < DRAIN_PATIENCE_S:
+            while queued and self._client.problem is None and time.monotonic() - shrank_at < DRAIN_PATIENCE_S:
                 if stop.is_set() and time.monotonic() - began > 1.0:
                     break
                 time.sleep(0.01)
-                self._housekeeping.relay_network_news()
+                self._health.relay_network_news()
                 if (left := self._outbox.backlog().queued) != queued:
                     queued, shrank_at = left, time.monotonic()
             if queued:
                 log.warning("%d undelivered messages stay in %s for the next run", queued, self._config.state_dir)
-        self._housekeeping.send_health()
+        self._health.send_health()
 
     def _turn(self) -> bool:
         """Handles what is due. False once the feed has ended."""
         paused = self._by_command and self._feed.kind == "recording" and not (self._transaction or self.decisions)
-        match self._uplink.inbox.take(TURN_S if paused else 0):
+        match self._client.inbox.take(TURN_S if paused else 0):
             case Start() as start, arrived_at:
                 self._start(start, arrived_at)
             case Cancel() as cancel, _:
@@ -140,27 +140,27 @@ class Service:
     def _watch_clock(self) -> None:
         blind = time.monotonic() - self._frame_at > BLIND_S
         if blind:
-            self._announcer.withdraw(Reason.SENSOR_FAULT)
+            self._publisher.withdraw(Reason.SENSOR_FAULT)
         if self._transaction and time.monotonic() >= self._transaction.close_at:
             self._conclude(self.gate.close(Reason.SENSOR_FAULT if blind else None))
-        self._announcer.guide()
+        self._publisher.guide()
 
     def _start(self, start: Start, arrived_at: float) -> None:
-        refuse = self._uplink.inbox.refuse
+        refuse = self._client.inbox.refuse
         if not self._by_command:
             refuse('unwanted: this gate is free-running; set mode = "command"')
         elif start.expires <= now():
             refuse("expired; if it was sent just now, check both clocks")
         elif start.expires - now() > MAX_COMMAND_LIFETIME:
             refuse(f"set to expire more than {MAX_COMMAND_LIFETIME.seconds} s ahead; check both clocks")
-        elif not self._recorder.open_transaction(start.transaction):
+        elif not self._decision_log.open_transaction(start.transaction):
             refuse(f"repeated: transaction {start.transaction} has been used")
         else:
             self._interrupt(Reason.CANCELLED)
             close_at = arrived_at + self._config.gate.deadline_s - DELIVERY_MARGIN_S
             self._transaction, self._tries = Transaction(start.transaction, close_at), 0
-            if self._recorder.faults:
-                self._conclude(self.gate.refuse(self._recorder.fault_reasons[0]))
+            if self._decision_log.faults:
+                self._conclude(self.gate.refuse(self._decision_log.fault_reasons[0]))
             else:
                 self.gate.begin(self._reference(start.reference) if start.reference else None)
             if start.reference and len(start.reference.data) > LARGE_SCAN_BYTES:
@@ -176,41 +176,41 @@ class Service:
     def _cancel(self, transaction: str) -> None:
         if self._transaction and self._transaction.id == transaction:
             self._interrupt(Reason.CANCELLED)
-        elif self._announcer.standing and self._announcer.standing.transaction == transaction:
-            self._announcer.withdraw(Reason.CANCELLED)
+        elif self._publisher.standing and self._publisher.standing.transaction == transaction:
+            self._publisher.withdraw(Reason.CANCELLED)
 
     def _see(self, frame: Frame) -> None:
         previous_at, self._frame_at = self._frame_at, time.monotonic()
-        self._housekeeping.count_frame()
+        self._health.count_frame()
         try:
             step = self.gate.step(frame)
-            drifts = list(self._drift.update(frame, occupied=step.face is not None))
+            drifts = list(self._drift.update(frame, occupied=step.tracked is not None))
         except Exception as error:
-            if AlertKind.INTERNAL_FAULT not in self._recorder.faults:
+            if AlertKind.INTERNAL_FAULT not in self._decision_log.faults:
                 log.exception("a frame could not be judged")
             self._fail(AlertKind.INTERNAL_FAULT, f"a frame could not be judged: {error!r}")
             return
-        if self._recorder.faults:
+        if self._decision_log.faults:
             self._recover()
         if step.verdict and self._feed.kind == "camera" and time.monotonic() - previous_at > STALE_S:
             step = replace(step, verdict=without_pass(step.verdict, [Reason.SENSOR_FAULT]))
         self._follow(step)
         for drift in drifts:
-            self._recorder.alert(AlertKind.CALIBRATION_DRIFT, f"{drift.kind}: {drift.message}")
+            self._decision_log.alert(AlertKind.CALIBRATION_DRIFT, f"{drift.kind}: {drift.message}")
 
     def _recover(self) -> None:
         self._sound_since = min(self._sound_since, self._frame_at)
         if self._frame_at - self._sound_since >= RECOVERY_S:
             for kind in FRAME_FAULTS:
-                self._recorder.clear_fault(kind)
+                self._decision_log.clear_fault(kind)
 
     def _follow(self, step: Step) -> None:
-        if step.face is None:
-            self._announcer.withdraw(Reason.FACE_LOST)
+        if step.tracked is None:
+            self._publisher.withdraw(Reason.FACE_LOST)
         elif step.track != self._judged_track:
-            self._announcer.withdraw(Reason.FACE_CHANGED)
-        elif step.crowded:
-            self._announcer.withdraw(Reason.SECOND_FACE)
+            self._publisher.withdraw(Reason.FACE_CHANGED)
+        elif Flaw.SECOND_FACE in step.tracked.flaws:
+            self._publisher.withdraw(Flaw.SECOND_FACE)
         if step.verdict:
             self._judged_track = step.track if step.track == self._track else None
             self._conclude(step.verdict)
@@ -219,36 +219,36 @@ class Service:
         if judging and step.track != self._track:
             self._tries += 1
         self._track = step.track
-        self._announcer.guide(step.guidance)
+        self._publisher.guide(step.guidance)
         self._feed.hold(judging)
         self._feed.rest(step.track is None and self._transaction is None)
 
     def _fail(self, kind: AlertKind, cause: str) -> None:
-        self._announcer.withdraw(Reason(kind))  # before anything waits for the disk
+        self._publisher.withdraw(Reason(kind))  # before anything waits for the disk
         self._raise_fault(kind, cause)
         self._interrupt(Reason(kind))
 
     def _raise_fault(self, kind: AlertKind, cause: str) -> None:
         self._sound_since = math.inf
-        self._recorder.raise_fault(kind, cause)
+        self._decision_log.raise_fault(kind, cause)
 
     def _finish(self) -> None:
-        self._announcer.withdraw(Reason.FACE_LOST)
+        self._publisher.withdraw(Reason.FACE_LOST)
         self._conclude(self.gate.finish())
 
     def _interrupt(self, reason: Reason) -> None:
-        self._announcer.withdraw(reason)
+        self._publisher.withdraw(reason)
         self._conclude(self.gate.close(reason))
         self._track = None
-        self._announcer.guide(Guidance.IDLE)
+        self._publisher.guide(Guidance.IDLE)
 
     def _conclude(self, verdict: Verdict | None) -> None:
         if verdict is None:
             return
-        result = self._recorder.record(verdict, self._transaction.id if self._transaction else None, self._tries)
+        result = self._decision_log.record(verdict, self._transaction.id if self._transaction else None, self._tries)
         self._transaction, self._tries = None, 0
         self.decisions += 1
         wanted = self._config.gate.publish_portrait and verdict.capture.frames > 0
-        self._announcer.result(result, self.gate.portrait() if wanted else None)
-        if Reason.INTERNAL_FAULT in verdict.reasons and AlertKind.INTERNAL_FAULT not in self._recorder.faults:
+        self._publisher.result(result, self.gate.portrait() if wanted else None)
+        if Reason.INTERNAL_FAULT in verdict.reasons and AlertKind.INTERNAL_FAULT not in self._decision_log.faults:
             self._raise_fault(AlertKind.INTERNAL_FAULT, "a presentation could not be scored; see the log")

@@ -3,25 +3,18 @@
 from collections.abc import Iterator
 
 from facegate.config import Config
-from facegate.decision import Outcome
+from facegate.decision.verdict import Outcome
 from facegate.gate import Gate, Policy
 from facegate.messaging.connection import check_credentials
 from facegate.messaging.outbox import read_backlog
-from facegate.profile import load_profile
 from facegate.sensors.capture import Capture
 from facegate.service.host import own_folder, start_logging, stop_on_signals
 from facegate.service.loop import Service
-from facegate_models.bundle import Bundle
+from facegate.site.profile import load_profile
 
 
 class SelfTestFailed(Exception):
     pass
-
-
-def load_bundle(config: Config) -> Bundle:
-    models = config.models
-    folder = models.bundle and models.bundle.resolve()  # some networks load later, and the installer moves the link
-    return Bundle.load(folder, engine=models.engine, threads=models.threads, device=models.device)
 
 
 def serve(config: Config) -> None:
@@ -30,17 +23,17 @@ def serve(config: Config) -> None:
     check_credentials(config.broker)
     profile = load_profile(config.state_dir)
     with own_folder(config.state_dir), Capture(config.source, profile) as capture:  # opens while the models load
-        Service(config, load_bundle(config), capture, profile).run(stop)
+        Service(config, config.models.load_bundle(), capture, profile).run(stop)
 
 
 def self_test(config: Config) -> Iterator[str]:
     """Yields a line for each check that passed. Writes nothing, and touches neither camera nor broker."""
-    from facegate.simulator import simulate  # a running gate has no use for it
+    from facegate.simulator.scene import simulate
 
     Capture(config.source, load_profile(config.state_dir))
     yield "the config and the calibration profile are readable"
     yield f"the outbox is readable, with {read_backlog(config.state_dir).queued} messages queued"
-    bundle = load_bundle(config)
+    bundle = config.models.load_bundle()
     networks = list(bundle.networks.values())
     yield f"the {len(networks)} networks of bundle {bundle.id} give their known answers on {config.models.engine}"
     gate = Gate(bundle, Policy())

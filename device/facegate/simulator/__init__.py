@@ -1,5 +1,20 @@
 """Renders labelled RGB-D presentations of people, and of attacks on the same people."""
 
-from facegate.simulator.scene import Scene, empty_gate, simulate, travellers
+RIGID = ("resin", "plastic")
+FLEXIBLE = ("latex", "silicone")
 
-__all__ = ["Scene", "empty_gate", "simulate", "travellers"]
+KINDS: dict[str, tuple[str, ...]] = {
+    "bona_fide": (),
+    "flat_print": (),
+    "bent_print": (),
+    "cut_out": (),
+    "screen": (),
+    "mannequin": RIGID,
+    "rigid_mask": RIGID,
+    "pushed_mask": RIGID,
+    "hinged_jaw": RIGID,
+    "swapped_mask": RIGID,
+    "upper_half_mask": RIGID + FLEXIBLE,
+    "flexible_mask": FLEXIBLE,
+    "gelatine_mask": ("gelatine",),  # never trained on, so that evaluation has a material that is new to the models
+}

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from facegate.simulator.head import BROWS, JAW, MOTIONS, PUCKER, SMILE
-from facegate_models.arrays import Array
+from facegate_models.frame import Array
 
 PROMPT_S = 1.5  # when the gate asks for an open mouth
 TALKERS = 0.35

@@ -3,8 +3,7 @@
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
-from facegate_models.frame import Frame, Intrinsics
+from facegate_models.frame import Array, Frame, Intrinsics
 
 STEREO_NOISE = 0.0036  # times depth squared, in metres: a RealSense D435
 KINECT_STEP = 0.00285  # times depth squared: one unit of a Kinect's disparity

@@ -9,14 +9,13 @@ import cv2
 import numpy as np
 
 from facegate.simulator.camera import DepthSensor
-from facegate_models.arrays import Array
 from facegate_models.engine import Engine
 from facegate_models.face import landmarks as marks
 from facegate_models.face.networks import Square, face_networks
 from facegate_models.face.views import mesh_triangles
-from facegate_models.frame import Frame
-from facegate_models.geometry import apply, compose, invert, similarity_2d
-from facegate_models.projection import rasterize
+from facegate_models.frame import Array, Frame
+from facegate_models.geometry.fits import apply, compose, invert, similarity_2d
+from facegate_models.geometry.projection import rasterize
 
 DepthShape = Literal["face", "flat", "cylinder"]
 CYLINDER_RADIUS_M = 0.1

@@ -7,9 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
 from facegate_models.errors import InputError
-from facegate_models.projection import rasterize
+from facegate_models.frame import Array
+from facegate_models.geometry.projection import rasterize
 
 DEFAULT_HEAD = Path(__file__).with_name("head.npz")
 LEFT_MM, TOP_MM, WIDTH_MM, HEIGHT_MM = -100.0, -130.0, 200.0, 290.0

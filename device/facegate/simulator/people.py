@@ -8,11 +8,11 @@ import numpy as np
 from facegate.recording import PICTURE_ENDINGS, read_picture
 from facegate.simulator import skin
 from facegate.simulator.head import DEFAULT_HEAD, HeadModel, Surface
-from facegate_models.arrays import Array
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
 from facegate_models.face.landmarks import SIXTY_EIGHT
 from facegate_models.face.networks import face_networks
+from facegate_models.frame import Array
 
 CELL_MM = 1.25
 

@@ -8,9 +8,8 @@ import numpy as np
 from facegate.simulator import skin
 from facegate.simulator.head import JAW, LEFT_MM
 from facegate.simulator.subjects import Subject, normals
-from facegate_models.arrays import Array
-from facegate_models.frame import Intrinsics
-from facegate_models.projection import z_buffer
+from facegate_models.frame import Array, Intrinsics
+from facegate_models.geometry.projection import z_buffer
 
 BUFFER_CELL_MM = 1.9  # wider than the grid's step, so that stretched skin leaves no gaps
 MOUTH_ROWS = 36
@@ -34,6 +33,14 @@ class Light:
         # Automatic exposure makes up for only part of a dark face.
         exposure = rng.uniform(0.55, 1.05) * (0.4 / np.median(albedo[skin.spot(38, 35, 12, 12) > 0.5, 1])) ** 0.35
         return cls(direction / np.linalg.norm(direction), rng.uniform(0.25, 0.65), (cast * exposure).astype("f4"))
+
+    def on(self, normals: Array, shininess: Array | float, rotation: Array) -> tuple[Array, Array, Array]:
+        """For a surface turned by `rotation`: how squarely it faces the lamp, its diffuse light, and its highlight."""
+        half = self.direction + np.array([0, 0, -1], np.float32)
+        lamp, half = self.direction @ rotation, half / np.linalg.norm(half) @ rotation
+        facing = cv2.transform(normals, lamp[None])
+        diffuse = self.ambient + (1.1 - self.ambient) * np.maximum(facing, 0)
+        return facing, diffuse, np.exp(shininess * (cv2.transform(normals, half[None]) - 1))
 
 
 class Renderer:
@@ -86,12 +93,9 @@ class Renderer:
         if self._subject.glows:
             diffuse, through, highlight = np.ones_like(self._gloss), self._scatter, self._gloss
         else:
-            half = light.direction + np.array([0, 0, -1], np.float32)
-            lamp, half = light.direction @ rotation, half / np.linalg.norm(half) @ rotation
-            facing = cv2.transform(self._normals, lamp[None])
-            diffuse = self._open_sky * (light.ambient + (1.1 - light.ambient) * np.maximum(facing, 0))
+            facing, diffuse, highlight = light.on(self._normals, self._shininess, rotation)
+            diffuse, highlight = self._open_sky * diffuse, self._gloss * highlight
             through = self._scatter * np.maximum(1 - np.abs(facing), 0) * (1 - light.ambient)
-            highlight = self._gloss * np.exp(self._shininess * (cv2.transform(self._normals, half[None]) - 1))
         channels = [
             (diffuse + scatter * through + (pulse * blood) * diffuse * self._alive) * (brightness * color)
             for scatter, blood, color in zip(SCATTER_RGB, PULSE_RGB, light.color, strict=True)

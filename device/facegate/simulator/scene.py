@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from facegate.labels import Label
+from facegate.recording import Label
 from facegate.simulator.behaviour import Behaviour, Wander
 from facegate.simulator.camera import Camera
 from facegate.simulator.people import Person, Population

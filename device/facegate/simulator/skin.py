@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from facegate.simulator.head import Surface, grid_mm, to_cells
-from facegate_models.arrays import Array
+from facegate_models.frame import Array
 
 TEXEL_MM = 0.625
 X, Y = grid_mm(TEXEL_MM)

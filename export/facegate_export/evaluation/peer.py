@@ -6,11 +6,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
+from facegate_models.cues import sigmoid
 from facegate_models.engine import Engine
 from facegate_models.face.networks import Square
-from facegate_models.geometry import sample
-from facegate_models.scores import sigmoid
+from facegate_models.frame import Array
+from facegate_models.geometry.fits import sample
 
 DETECTOR_SIZE = (320, 240)
 INPUT_PX, MARGIN = 128, 1.5

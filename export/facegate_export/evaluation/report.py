@@ -9,9 +9,9 @@ from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
 from scipy.stats import norm
 
-from facegate.decision import Outcome
+from facegate.decision.verdict import Outcome
 from facegate_export.evaluation.summary import Summary, scores
-from facegate_export.metrics import det_curve
+from facegate_export.training.metrics import det_curve
 
 TICKS = np.array([0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95])
 

@@ -6,23 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import BaseModel
 
-from facegate.decision import BundleInfo, Cues, Outcome, Reason
+from facegate.decision.policy import CUES
+from facegate.decision.verdict import BundleInfo, Outcome
 from facegate_export.evaluation.trials import Trial
-from facegate_export.metrics import Rate, auc
-from facegate_models.arrays import Array
-
-RELIEF_REASONS = {
-    Reason.FLAT_FACE,
-    Reason.IMPLAUSIBLE_SIZE,
-    Reason.DEPTH_MISMATCH,
-    Reason.UNCLEAR_RELIEF,
-    Reason.MASK_EDGE,
-}
-CUE_REASONS = {
-    "relief": RELIEF_REASONS,
-    "reflectance": {Reason.ARTIFICIAL_REFLECTANCE},
-    "deformation": {Reason.NO_SIGN_OF_LIFE},
-}
+from facegate_export.training.metrics import Rate, auc
+from facegate_models.frame import Array
 
 
 class Row(BaseModel):
@@ -57,15 +45,6 @@ class Summary(BaseModel):
     trials: list[Trial]
 
 
-def _passes_without(trial: Trial, cue: str) -> bool:
-    verdict = trial.verdict
-    reasons = set(verdict.reasons)
-    if verdict.outcome == Outcome.ATTACK:  # an alarm lists only itself
-        reasons |= {Reason.NO_SIGN_OF_LIFE} if not trial.stretched else set()
-        reasons |= {Reason.NO_DEPTH} if verdict.pad.cues.relief is None else set()
-    return reasons <= CUE_REASONS[cue]
-
-
 def _row(trials: Sequence[Trial], with_peer: bool) -> Row:
     def rate(*outcomes: Outcome) -> Rate:
         return Rate.of([trial.verdict.outcome in outcomes for trial in trials])
@@ -76,7 +55,7 @@ def _row(trials: Sequence[Trial], with_peer: bool) -> Row:
         alarmed=rate(Outcome.ATTACK),
         undetermined=rate(Outcome.UNDETERMINED),
         peer_passed=Rate.of([trial.peer is not None and trial.peer < 0.5 for trial in trials]) if with_peer else None,
-        passed_without={cue: Rate.of([_passes_without(trial, cue) for trial in trials]) for cue in CUE_REASONS},
+        passed_without={cue.name: Rate.of([cue.name in trial.passes_without for trial in trials]) for cue in CUES},
         reasons=dict(Counter(str(reason) for trial in trials for reason in trial.verdict.reasons).most_common()),
     )
 
@@ -84,7 +63,7 @@ def _row(trials: Sequence[Trial], with_peer: bool) -> Row:
 def scores(trials: Sequence[Trial]) -> dict[str, tuple[Array, Array]]:
     """For the PAD score, each cue and the peer: the scores that were measured, and which are of attacks."""
     columns = {"PAD score": [trial.verdict.pad.score for trial in trials]}
-    columns |= {cue: [getattr(trial.verdict.pad.cues, cue) for trial in trials] for cue in Cues.model_fields}
+    columns |= {cue.name: [getattr(trial.verdict.pad.cues, cue.name) for trial in trials] for cue in CUES}
     columns["peer"] = [trial.peer for trial in trials]
     attack = np.array([trial.label.is_attack for trial in trials])
     values = {name: np.array(column, float) for name, column in columns.items()}

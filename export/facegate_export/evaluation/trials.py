@@ -3,26 +3,23 @@
 import itertools
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from statistics import fmean
 
 from pydantic import BaseModel
 
-from facegate.decision import Outcome, Verdict
+from facegate.decision.verdict import Outcome, Verdict
 from facegate.gate import Gate, Policy
-from facegate.kinds import KINDS
-from facegate.labels import BONA_FIDE, Label
-from facegate_export.datasets import UNSEEN_SEED, Sample, Simulated
+from facegate.recording import BONA_FIDE, Label
+from facegate.simulator import KINDS
+from facegate_export.data.cache import cached_map
+from facegate_export.data.datasets import UNSEEN_SEED, Sample, Simulated
 from facegate_export.evaluation.peer import load_peer
-from facegate_export.workers import cached_map
 from facegate_models.bundle import Bundle
-from facegate_models.cues.deformation import Deformation
-from facegate_models.face.quality import has_depth
-from facegate_models.face.tracker import Tracker
+from facegate_models.cues import WINDOW_FRAMES, Cue
 from facegate_models.frame import Frame
-from facegate_models.top import WINDOW
 
 DEADLINE_FRAMES = 300
 PEER_EVERY = 15  # of the first 75 frames; its scores on neighbouring frames are all but equal
@@ -33,8 +30,8 @@ class Trial(BaseModel):
     name: str
     label: Label
     verdict: Verdict
-    stretched: bool
-    """The skin was seen to stretch, if need be after an alarm had ended the presentation."""
+    passes_without: list[str]
+    """The cues without any one of which it would have passed."""
     peer: float | None
 
 
@@ -51,15 +48,13 @@ def _bundle(path: Path) -> Bundle:
     return Bundle.load(path)
 
 
-def _stretches(frames: Iterable[Frame], bundle: Bundle) -> bool:
-    tracker, deformation, track = Tracker(bundle.engine), Deformation(), None
-    for frame in frames:
-        if (face := tracker.update(frame)) and face.fresh and has_depth(face):
-            deformation, track = deformation if face.track == track else Deformation(), face.track
-            deformation.add(frame, face, solid=True)
-            if deformation.stretched:
-                break
-    return deformation.stretched
+def _first_verdict(bundle: Bundle, policy: Policy, label: Label, frames: Iterable[Frame]) -> Verdict:
+    verdicts = []
+    for verdict in Gate(bundle, policy).judge(frames):
+        verdicts.append(verdict)
+        if verdict.outcome != Outcome.UNDETERMINED or not label.is_attack:  # an attacker may try again
+            break
+    return max(verdicts, key=lambda one: (one.outcome != Outcome.UNDETERMINED, one.capture.frames))
 
 
 @dataclass(frozen=True)
@@ -69,24 +64,24 @@ class Run:
     peer: Path | None
 
     def __call__(self, sample: Sample) -> bytes:
-        bundle = _bundle(self.bundle)
         label, frames = sample.open()
-        first = list(itertools.islice(frames, WINDOW))
-        verdicts = []
-        for verdict in Gate(bundle, self.policy).judge(itertools.chain(first, frames)):
-            verdicts.append(verdict)
-            if verdict.outcome != Outcome.UNDETERMINED or not label.is_attack:  # an attacker may try again
-                break
-        verdict = max(verdicts, key=lambda one: (one.outcome != Outcome.UNDETERMINED, one.capture.frames))
-        deformation = verdict.pad.cues.deformation
-        stretched = deformation is not None and deformation < verdict.pad.threshold
-        if verdict.outcome == Outcome.ATTACK and not stretched:
-            stretched = _stretches(itertools.islice(frames, DEADLINE_FRAMES - WINDOW), bundle)
+        first = list(itertools.islice(frames, WINDOW_FRAMES))
+        verdict = _first_verdict(_bundle(self.bundle), self.policy, label, itertools.chain(first, frames))
+        needless = [cue.name for cue in self.policy.cues if self._passes_without(cue, verdict, sample)]
         scores = [load_peer(self.peer).score(frame.color) for frame in first[::PEER_EVERY]] if self.peer else []
         found = [score for score in scores if score is not None]
         peer = fmean(found) if found else None
-        trial = Trial(name=sample.name, label=label, verdict=verdict, stretched=stretched, peer=peer)
+        trial = Trial(name=sample.name, label=label, verdict=verdict, passes_without=needless, peer=peer)
         return trial.model_dump_json().encode()
+
+    def _passes_without(self, cue: type[Cue], verdict: Verdict, sample: Sample) -> bool:
+        if not set(verdict.reasons) <= {*cue.alarms, *cue.lacks}:
+            return False
+        if verdict.outcome != Outcome.ATTACK:
+            return True
+        # An alarm ends the presentation and lists only itself, so the others have not had their say.
+        others = replace(self.policy, cues=tuple(other for other in self.policy.cues if other is not cue))
+        return _first_verdict(_bundle(self.bundle), others, *sample.open()).outcome == Outcome.BONA_FIDE
 
 
 def run_trials(

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from facegate_export.datasets import Sample
+from facegate_export.data.datasets import Sample
 from facegate_export.mask.features import Windows, extract
 from facegate_export.mask.fitting import cnn_features, fit_cnn, fit_svm
-from facegate_export.metrics import auc, equal_error
-from facegate_models.arrays import Array
-from facegate_models.cues.reflectance import PAPER, MaskSpec
+from facegate_export.training.metrics import auc, equal_error
+from facegate_models.bundle import PAPER, MaskSpec, Plane
+from facegate_models.cues import WINDOW_FRAMES
 from facegate_models.errors import InputError
-from facegate_models.top import WINDOW, Plane
+from facegate_models.frame import Array
 
 PLANES: tuple[Plane, ...] = ("xy", "xt", "yt")
 COMBINATIONS = [planes for count in (1, 2, 3) for planes in itertools.combinations(PLANES, count)]
@@ -114,7 +114,7 @@ class Protocol:
         """Name, training, development and test: each person left out in turn, or else the whole second set."""
         people = sorted(set(windows.person[~foreign]))
         if len(people) < 3:
-            raise InputError(f"only {len(people)} people have {WINDOW} usable frames; the protocol needs three")
+            raise InputError(f"only {len(people)} people have {WINDOW_FRAMES} usable frames; the protocol needs three")
         tests = {"cross": foreign} if foreign.any() else {name: windows.person == name for name in people}
         for name, test in tests.items():
             rest = [person for person in people if foreign.any() or person != name]

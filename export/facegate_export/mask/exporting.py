@@ -8,22 +8,23 @@ import onnx
 import torch
 from google.protobuf.message import DecodeError
 
-from facegate_export.bundling import BundleWriter
 from facegate_export.mask.network import PlaneScorer, TopCnn
-from facegate_export.user_models import read_svm, read_weights
-from facegate_models.arrays import Array
-from facegate_models.bundle import TOLERANCE
-from facegate_models.cues.reflectance import BINS_A_CALL, PAPER, MaskSpec
+from facegate_export.training.bundling import BundleWriter
+from facegate_export.training.user_models import read_svm, read_weights
+from facegate_models.bundle import PAPER, TOLERANCE, MaskSpec
+from facegate_models.cues import WINDOW_FRAMES
+from facegate_models.cues.reflectance import BINS_A_CALL
+from facegate_models.cues.reflectance.top import BINS
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
-from facegate_models.top import BINS, WINDOW
+from facegate_models.frame import Array
 
 CONVOLUTION_LAYERS = (1, 4, 7, 10, 13, 16, 18)  # as Table 1 numbers them
 
 
 def _example_map() -> Array:
     """Every bin as full as a face's fullest, so that an error in any weight shows."""
-    return np.random.default_rng(0).exponential(0.1, (WINDOW, BINS)).astype(np.float32)
+    return np.random.default_rng(0).exponential(0.1, (WINDOW_FRAMES, BINS)).astype(np.float32)
 
 
 def _onnx_weights(path: Path) -> tuple[dict[str, torch.Tensor], onnx.ModelProto]:
@@ -62,8 +63,8 @@ def _check_against_onnx(cnn: TopCnn, model: onnx.ModelProto, path: Path) -> None
     """The weights alone do not say what lies between the layers."""
     source = model.graph.input[0]
     shape = [dimension.dim_value or 1 for dimension in source.type.tensor_type.shape.dim]
-    if shape[-2:] != [WINDOW, BINS] or np.prod(shape) != WINDOW * BINS:
-        raise InputError(f"{path}: takes {tuple(shape)}, but a TOP map is (1, 1, {WINDOW}, {BINS})")
+    if shape[-2:] != [WINDOW_FRAMES, BINS] or np.prod(shape) != WINDOW_FRAMES * BINS:
+        raise InputError(f"{path}: takes {tuple(shape)}, but a TOP map is (1, 1, {WINDOW_FRAMES}, {BINS})")
     example = _example_map()
     outputs = Engine("onnxruntime").load(path)({source.name: example.reshape(shape)})
     features = [output.ravel() for output in outputs if output.size == BINS]

@@ -10,36 +10,27 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facegate.labels import Label
-from facegate_export.datasets import Sample
-from facegate_export.workers import cached_map
-from facegate_models.arrays import Array
-from facegate_models.cues.reflectance import MaskSpec
+from facegate.recording import Label
+from facegate_export.data.cache import cached_map
+from facegate_export.data.datasets import Sample
+from facegate_models.bundle import MaskSpec
+from facegate_models.cues import WINDOW_FRAMES
+from facegate_models.cues.reflectance import TopMaps
+from facegate_models.cues.reflectance.top import BINS
 from facegate_models.engine import Engine
-from facegate_models.face.quality import flaws
-from facegate_models.face.tracker import Tracker
+from facegate_models.face.stream import tracks
 from facegate_models.face.views import CROP
-from facegate_models.frame import Frame
-from facegate_models.top import BINS, WINDOW, TopBuffer
+from facegate_models.frame import Array, Frame
 
 MAX_WINDOWS = 4  # of one recording: 3DMAD's 300 frames
 
 
 def crop_windows(frames: Iterable[Frame]) -> Iterator[list[Array]]:
     """Runs of 75 usable face crops, each from one track."""
-    tracker, track, usable = Tracker(Engine()), None, False
-    crops: list[Array] = []
-    for frame in frames:
-        if (face := tracker.update(frame)) is None:
-            continue
-        if face.track != track:
-            track, crops = face.track, []
-        usable = not flaws(face, frame.intrinsics) if face.fresh else usable
-        if usable:
-            crops.append(CROP.cut(frame.color, face.to_image))
-        if len(crops) == WINDOW:
-            yield crops
-            crops = []
+    for track in tracks(frames, Engine()):
+        crops = (CROP.cut(tracked.frame.color, tracked.face.to_image) for tracked in track if tracked.usable)
+        while len(window := list(itertools.islice(crops, WINDOW_FRAMES))) == WINDOW_FRAMES:
+            yield window
 
 
 def another_camera(crops: list[Array], rng: np.random.Generator) -> list[Array]:
@@ -64,10 +55,10 @@ def another_camera(crops: list[Array], rng: np.random.Generator) -> list[Array]:
 
 def top_maps(crops: list[Array], spec: MaskSpec) -> Array:
     """(planes, 75, 768)."""
-    buffer = TopBuffer(spec.planes)
+    top = TopMaps(spec)
     for crop in crops:
-        buffer.push(spec.channels(spec.reflectance(crop)))
-    return np.stack(list(spec.maps(buffer).values()))
+        top.push(crop)
+    return np.stack(list(top.maps().values()))
 
 
 @dataclass(frozen=True)
@@ -121,5 +112,5 @@ def extract(samples: Sequence[Sample], specs: Sequence[MaskSpec], cache: Path, c
                     maps.append(window)
                     labels.append(Label.model_validate_json(str(file["label"])))
                     owners.append(owner)
-        stacked = np.array(maps, np.float16).reshape(-1, len(spec.planes), WINDOW, BINS)
+        stacked = np.array(maps, np.float16).reshape(-1, len(spec.planes), WINDOW_FRAMES, BINS)
         yield Windows(stacked, labels, np.array(owners, int))

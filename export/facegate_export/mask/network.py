@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from facegate_models.top import BINS, WINDOW
+from facegate_models.cues import WINDOW_FRAMES
+from facegate_models.cues.reflectance.top import BINS
 
 WIDTH = 64
 
@@ -28,7 +29,7 @@ class TopCnn(nn.Module):
     def features(self, maps: Tensor) -> Tensor:
         """Maps (batch, 75, 768) to the outputs of layer 18 (batch, 768). Empty bins share one evaluation."""
         used = maps.any(dim=1)
-        found = self.columns(torch.cat([maps.new_zeros(1, WINDOW), maps.transpose(1, 2)[used]]).T)
+        found = self.columns(torch.cat([maps.new_zeros(1, WINDOW_FRAMES), maps.transpose(1, 2)[used]]).T)
         return found[:1].expand(used.shape).masked_scatter(used, found[1:])
 
     def forward(self, maps: Tensor) -> Tensor:
@@ -47,7 +48,7 @@ class PlaneScorer(nn.Module):
         super().__init__()
         self.cnn = cnn
         with torch.no_grad():
-            empty = cnn.columns(torch.zeros(WINDOW, 1))
+            empty = cnn.columns(torch.zeros(WINDOW_FRAMES, 1))
         self.register_buffer("weights", weights.float())
         self.register_buffer("empty", empty)
         self.register_buffer("offset", (weights.double().sum() * empty + bias).float())

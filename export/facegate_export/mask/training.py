@@ -8,17 +8,17 @@ import numpy as np
 import torch
 from sklearn.linear_model import LogisticRegression
 
-from facegate.labels import BONA_FIDE
-from facegate_export.datasets import Sample, Simulated
+from facegate.recording import BONA_FIDE
+from facegate_export.data.datasets import Sample, Simulated
 from facegate_export.mask.features import Windows, extract
 from facegate_export.mask.fitting import cnn_features, fit_cnn, fit_svm
 from facegate_export.mask.network import TopCnn
-from facegate_export.metrics import equal_error
-from facegate_export.user_models import SvmFile
-from facegate_models.arrays import Array
-from facegate_models.cues.reflectance import MaskSpec
+from facegate_export.training.metrics import equal_error
+from facegate_export.training.user_models import SvmFile
+from facegate_models.bundle import MaskSpec
+from facegate_models.cues import WINDOW_FRAMES
 from facegate_models.errors import InputError
-from facegate_models.top import WINDOW
+from facegate_models.frame import Array
 
 # Prints and screens are left to relief. Flexible masks weigh most, since no other cue stops them.
 TRAINED_KINDS = [BONA_FIDE] * 7 + ["flexible_mask"] * 3 + ["rigid_mask", "mannequin", "upper_half_mask"]
@@ -32,7 +32,7 @@ LIVE_DEVIATIONS = 3.0
 def simulated_samples(size: float, seed: int, photos: Path | None, head: Path | None) -> list[Sample]:
     count = round(size * PRESENTATIONS)
     numbers = range(seed * count, (seed + 1) * count)
-    return [Simulated(TRAINED_KINDS[n % len(TRAINED_KINDS)], n, WINDOW + 5, head, photos) for n in numbers]
+    return [Simulated(TRAINED_KINDS[n % len(TRAINED_KINDS)], n, WINDOW_FRAMES + 5, head, photos) for n in numbers]
 
 
 def split_by_person(windows: Windows, seed: int) -> Array:
@@ -46,8 +46,8 @@ def split_by_person(windows: Windows, seed: int) -> Array:
     chosen = np.isin(windows.person, development)
     if any(len(set(windows.attack[side])) < 2 for side in (chosen, ~chosen)):
         raise InputError(
-            f"too little to train on: {len(people)} people have {WINDOW} usable frames; bona fide presentations and "
-            "attacks are each needed from at least two"
+            f"too little to train on: {len(people)} people have {WINDOW_FRAMES} usable frames; bona fide "
+            "presentations and attacks are each needed from at least two"
         )
     return chosen
 
@@ -67,11 +67,11 @@ def train_mask(
     """Writes PLANE.pt and svm.json under `run`/mask. `live` are real bona fide faces, used for the threshold alone."""
     spec, folder = MaskSpec(), run / "mask"
     windows = next(extract(samples, [spec], run / "cache", COPIES))
-    say(f"{len(set(windows.sample))} of {len(samples)} presentations have {WINDOW} usable frames")
+    say(f"{len(set(windows.sample))} of {len(samples)} presentations have {WINDOW_FRAMES} usable frames")
     held = split_by_person(windows, seed)
     training, development = windows.select(~held), windows.select(held)
     cnns = [
-        fit_cnn(maps, training.attack, epochs=epochs, seed=seed, checkpoints=run / "cache", title=f"{plane} network")
+        fit_cnn(maps, training.attack, epochs=epochs, seed=seed, checkpoints=run / "cache", title=plane)
         for plane, maps in zip(spec.planes, training.maps.swapaxes(0, 1), strict=True)
     ]
     weights, bias = fit_svm(_features(cnns, training), training.attack)
@@ -86,7 +86,7 @@ def train_mask(
     if live:
         real = next(extract(live, [spec], run / "cache", LIVE_COPIES))
         if not real.labels:
-            raise InputError(f"none of the live recordings has {WINDOW} usable frames")
+            raise InputError(f"none of the live recordings has {WINDOW_FRAMES} usable frames")
         needed = live_threshold(_features(cnns, real) @ weights + bias)
         say(f"margin needed: {threshold:.2f} for it, {needed:.2f} for {len(set(real.sample))} real live recordings")
         threshold = max(threshold, needed)

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from facegate.options import PATH, bundle_option, engine_option, head_option, json_option, photos_option
-from facegate_models.engine_names import EngineName
+from facegate.commands import PATH, bundle_option, engine_option, head_option, json_option, photos_option
+from facegate_models.engine import EngineName
 from facegate_models.errors import InputError
 
 if TYPE_CHECKING:
-    from facegate_export.morph.evaluation import Row
+    from facegate_export.morph.assess.evaluation import Row
 
 out_option = click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="Gets the results.")
 people_option = click.option("--people", type=click.IntRange(4, 2000), default=300, help="Unseen simulated people.")
@@ -30,9 +30,10 @@ def morph() -> None:
 def score(scans: tuple[Path, ...], bundle: Path | None, engine: EngineName, as_json: bool) -> None:
     """Score PLY, OBJ or GLB scans, or folders of them: 0 is bona fide, 1 a morph."""
     from facegate.reference import read_reference
-    from facegate_export.morph.folders import scans_in
+    from facegate_export.data.scans import scans_in
     from facegate_models.bundle import Bundle
-    from facegate_models.morph.scorer import THRESHOLD, MorphScorer
+    from facegate_models.cues import THRESHOLD
+    from facegate_models.morph.scorer import MorphScorer
 
     loaded, faults = Bundle.load(bundle, engine), 0
     for path in scans_in(scans):
@@ -78,7 +79,7 @@ def make(
         raise click.UsageError("name two scans or give --pairs, and keep --alpha between 0 and 1")
     from tqdm import tqdm
 
-    from facegate_export.morph.making import LIST, Maker, pairs_from, preview_of
+    from facegate_export.morph.generate.making import LIST, Maker, pairs_from, preview_of
 
     maker = Maker(alpha, method, side_views)
     if pairs is None:
@@ -102,14 +103,14 @@ def quality(bona_fide: tuple[Path, ...], morphs: tuple[Path, ...], out: Path) ->
     import numpy as np
     from tqdm import tqdm
 
-    from facegate.scans.reading import read_scan
-    from facegate_export.morph import quality as features
-    from facegate_export.morph.folders import scans_in
-    from facegate_export.tables import write_rows
+    from facegate.scans.reading import load_scan
+    from facegate_export.data.scans import scans_in
+    from facegate_export.data.tables import write_rows
+    from facegate_export.morph.assess import quality as features
 
     paths = {"bona fide": scans_in(bona_fide), "morph": scans_in(morphs)}
     groups = {
-        kind: [features.quality(read_scan(path)) for path in tqdm(each, kind, disable=None)]
+        kind: [features.quality(load_scan(path)) for path in tqdm(each, kind, disable=None)]
         for kind, each in paths.items()
     }
     out.mkdir(parents=True, exist_ok=True)
@@ -152,13 +153,12 @@ def vulnerability(
     """Measure how often morphs pass matchers: MMPMR, FMMPMR and MAP."""
     if bool(scores) == bool(morphs) or bool(morphs) != bool(people) or (distances and morphs) or not 0 < fmr < 1:
         raise click.UsageError("give either --scores (with --distances if need be), or --morphs with --people")
-    from facegate_export.morph import vulnerability as threat
-    from facegate_export.tables import write_rows
+    from facegate_export.data.tables import write_rows
+    from facegate_export.morph.assess import vulnerability as threat
 
     out.mkdir(parents=True, exist_ok=True)
     if morphs and people:
-        from facegate_export.morph.matchers import load_matcher
-        from facegate_export.morph.probing import matcher_scores
+        from facegate_export.morph.assess.matchers import load_matcher, matcher_scores
 
         rows = list(matcher_scores(morphs, people, {name: load_matcher(name, pixels) for name in names}))
         write_rows(out / "scores.csv", threat.COLUMNS, rows)
@@ -195,8 +195,7 @@ def vulnerability(
 @head_option
 def evaluate(out: Path, people: int, bundle: Path | None, photos: Path | None, head: Path | None) -> None:
     """Measure a bundle's morph scores on unseen simulated people."""
-    from facegate_export.morph.evaluation import evaluate_bundle
-    from facegate_export.morph.trials import trials
+    from facegate_export.morph.assess.evaluation import evaluate_bundle, trials
     from facegate_models.bundle import Bundle
     from facegate_models.morph.scorer import MorphScorer
 
@@ -215,21 +214,22 @@ def study(
     out: Path, size: float, backbone: tuple[Path, ...], people: int, photos: Path | None, head: Path | None
 ) -> None:
     """Train, export and compare PointNet, PointNet++ and SimpleView; train the 3D matchers."""
-    from facegate_export.morph.matchers import OWN_MATCHERS, OnnxBackbone
-    from facegate_export.morph.study import DETECTORS, Study
-    from facegate_export.morph.training import FOLDER, sittings_of
-    from facegate_export.morph.trials import trials
+    from facegate_export.morph.assess.evaluation import trials
+    from facegate_export.morph.assess.matchers import OWN_MATCHERS
+    from facegate_export.morph.assess.study import DETECTORS, Study
+    from facegate_export.morph.networks import OnnxBackbone
+    from facegate_export.morph.train.run import FOLDER, people_of
 
     own = [OnnxBackbone(path) for path in backbone]
-    sittings = sittings_of(out / FOLDER, seed=0, photos=photos, head=head, size=size)
-    work = Study(out / FOLDER, sittings, trials(people, photos, head, out), 0, size)
+    training = people_of(out / FOLDER, seed=0, photos=photos, head=head, size=size)
+    work = Study(out / FOLDER, training, trials(people, photos, head, out), 0, size)
     for name in OWN_MATCHERS:
         click.echo(f"Wrote {work.matcher(name)}")
     _report([[*map(work.detector, DETECTORS), *map(work.own_backbone, own)]], out / "study.md")
 
 
 def _report(tables: "list[list[Row]]", path: Path) -> None:
-    from facegate_export.morph.evaluation import markdown
+    from facegate_export.morph.assess.evaluation import markdown
 
     heading = "Simulated people. Error rates in percent: D-EER / BPCER at APCER 5% / BPCER at APCER 10%.\n"
     text = "\n".join([heading, *map(markdown, tables)])

@@ -1,1 +1,85 @@
-"""The four cues against artefacts. Each gives a score from 0 (bona fide) to 1 (attack), with its limit at 0.5."""
+"""The interface of a cue: one kind of evidence about one tracked face."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from facegate_models.bundle import Bundle
+from facegate_models.face.stream import TrackedFrame
+
+if TYPE_CHECKING:
+    from matplotlib.figure import SubFigure
+
+WINDOW_FRAMES = 75  # the mask paper's; a pass needs this many usable frames
+THRESHOLD = 0.5  # of every score
+
+
+@dataclass(frozen=True)
+class Reading:
+    score: float | None = None
+    """From 0 (bona fide) to 1 (attack). None if it was not measured; NaN is a fault, and withholds the pass."""
+    alarms: tuple[str, ...] = ()
+    """Reasons that are positive evidence of an artefact."""
+    lacks: tuple[str, ...] = ()
+    """Reasons that name what a pass still needs."""
+    doubt: float = 0.0
+    """For a cue that never alarms: the share of the way to the threshold by which it moves the PAD score."""
+
+
+class Cue(ABC):
+    """The gate makes one for each track, and gives it that track's usable frames."""
+
+    name: ClassVar[str]
+    """Its field under `pad.cues` in a decision."""
+    alarms: ClassVar[tuple[str, ...]] = ()
+    lacks: ClassVar[tuple[str, ...]] = ()
+    """Every reason that its readings can give, of either kind."""
+
+    def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
+        """`threshold` is a site's own, on the bundle's scale. The score is shifted so that its limit stays at 0.5."""
+        self.bundle, self.threshold = bundle, threshold
+
+    @abstractmethod
+    def add(self, tracked: TrackedFrame) -> None:
+        """Runs in the frame loop, so it should take well under a millisecond."""
+
+    @abstractmethod
+    def read(self) -> Reading:
+        """Called every 75 frames, every 15 while all required cues are `ready`, and at the end of the track."""
+
+    @abstractmethod
+    def plot(self, figure: "SubFigure") -> None:
+        """Draws what it measured, for the explanation of a decision."""
+
+    @property
+    def ready(self) -> bool:
+        """False while a reading would certainly lack something. It is asked on every frame."""
+        return True
+
+    @property
+    def wants_open_mouth(self) -> bool:
+        """The traveller is prompted for this, so it must not depend on an alarm."""
+        return False
+
+    @property
+    def watches_mouth(self) -> bool:
+        """It needs the mesh to run often while the mouth moves."""
+        return False
+
+    def distrust(self) -> None:  # noqa: B027  (optional)
+        """The face may have been exchanged within the track."""
+
+
+def sigmoid(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+def logit(score: float) -> float:
+    score = min(max(score, 1e-12), 1 - 1e-12)
+    return math.log(score / (1 - score))
+
+
+def shortfall(value: float, limit: float, sharpness: float = 4.0) -> float:
+    """0.5 when a positive measure is at its limit, nearing 1 as it falls to zero and 0 as it grows."""
+    return float(1 / (1 + (max(value, 0.0) / limit) ** sharpness))

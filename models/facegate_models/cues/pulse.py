@@ -1,18 +1,25 @@
 """A pulse: forehead and cheeks changing colour together, beyond what motion and the room's light explain."""
 
 from collections import deque
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
-from facegate_models.face.tracker import Face
+from facegate_models.bundle import Bundle
+from facegate_models.cues import THRESHOLD, Cue, Reading, sigmoid
+from facegate_models.face.stream import TrackedFrame
 from facegate_models.face.views import THUMBNAIL
-from facegate_models.scores import sigmoid
+from facegate_models.frame import Array
+
+if TYPE_CHECKING:
+    from matplotlib.figure import SubFigure
+
 
 MIN_S, WINDOW_S = 4.0, 8.0
 BAND_HZ = (0.7, 4.0)  # 42 beats a minute, up to the second harmonic of 120
 RATE_HZ = (0.75, 3.0)
+DOUBT = 0.1
 MIN_EVIDENCE = 1.2  # correlation times the root of the seconds; chance has a deviation of about 0.25
 
 
@@ -53,11 +60,16 @@ def pulse_evidence(rgb: Array, fps: float, nuisance: Array | None = None) -> tup
     return float(shared.sum() * np.sqrt(frames / fps)), float(bpm)
 
 
-class Pulse:
-    def __init__(self) -> None:
+class Pulse(Cue):
+    name = "pulse"
+    lacks = ("no_pulse",)
+
+    def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
+        super().__init__(bundle, threshold)
         self._samples: deque[list[float]] = deque()
 
-    def add(self, time_s: float, face: Face) -> None:
+    def add(self, tracked: TrackedFrame) -> None:
+        time_s, face = tracked.frame.time_s, tracked.face
         colors = [value for patch in (*SKIN, *ROOM) for value in cv2.mean(face.thumbnail[patch])[:3]]
         self._samples.append([time_s, *colors, *face.to_image[:, ::2].ravel().tolist(), face.yaw_deg, face.pitch_deg])
         while time_s - self._samples[0][0] > WINDOW_S:
@@ -74,6 +86,13 @@ class Pulse:
         skin, room, motion = np.split(samples, [9, 15], axis=1)
         return pulse_evidence(skin.reshape(-1, 3, 3), fps, np.column_stack([room[:, :3] + room[:, 3:], motion]))[0]
 
-    def score(self) -> float | None:
-        evidence = self.evidence()
-        return None if evidence is None else sigmoid(4 * (MIN_EVIDENCE - evidence))
+    def read(self) -> Reading:
+        if (evidence := self.evidence()) is None:
+            return Reading(lacks=self.lacks)
+        score = sigmoid(4 * (MIN_EVIDENCE - evidence))
+        return Reading(score, lacks=self.lacks * (score >= THRESHOLD), doubt=DOUBT * score)
+
+    def plot(self, figure: "SubFigure") -> None:
+        axes = figure.subplots()
+        axes.plot([sample[0] for sample in self._samples], [sample[2] for sample in self._samples])
+        axes.set(xlabel="seconds", ylabel="the brow's green level")

@@ -1,16 +1,26 @@
 """Relief: a face has a shape that no sheet can take, the size of a face, and that shape lies under its picture."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import astuple, dataclass
 from functools import cache
+from itertools import compress
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
+from facegate_models.bundle import Bundle
+from facegate_models.cues import THRESHOLD, WINDOW_FRAMES, Cue, Reading, shortfall, sigmoid
+from facegate_models.face.landmarks import BRIDGE
+from facegate_models.face.stream import TrackedFrame
 from facegate_models.face.tracker import Face
 from facegate_models.face.views import View, mean_raster
-from facegate_models.frame import Frame
-from facegate_models.scores import shortfall, sigmoid
+from facegate_models.frame import Array, Frame
+from facegate_models.geometry.surfaces import without_quadric
+
+if TYPE_CHECKING:
+    from matplotlib.figure import SubFigure
+
 
 VIEW = View(top_mm=-36, side_mm=120, size_px=36)
 X_MM, Y_MM = VIEW.grid_mm
@@ -21,6 +31,8 @@ UPPER_SKIN = INNER_FACE & ~OPENINGS & (Y_MM < 36)
 CHEEK_ROWS = np.flatnonzero((Y_MM[:, 0] > 26) & (Y_MM[:, 0] < 56))  # under any spectacles
 CHEEK_COLUMNS = np.flatnonzero((np.abs(X_MM[0]) > 24) & (np.abs(X_MM[0]) < 44))
 MAX_RELIEF_MM = 80
+MAX_FRAMES_APART = 6  # between two that are measured, while the mesh rests
+MIN_FRAMES = 3  # fewer leave too much of the sensor's noise to raise an alarm on
 TAME_MM = 12  # relief is clipped to this, so that spectacles and stray pixels do not decide
 
 # docs/accuracy.md gives the measurements behind these.
@@ -39,14 +51,6 @@ def _probes() -> tuple[Array, Array, Array]:
     raster = mean_raster(VIEW)
     kept = INNER_FACE[raster.covered]
     return INNER_FACE & raster.covered, raster.corners[kept], raster.weights[kept]
-
-
-def without_quadric(xy: Array, values: Array) -> Array:
-    """What is left of values (n, k) once the best quadric in xy (n, 2) is taken away. A bent sheet leaves nothing."""
-    x, y = (xy - xy[len(xy) // 2]).T / (np.ptp(xy) + 1e-9)
-    terms = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y])
-    remainder: Array = values - terms.T @ np.linalg.solve(terms @ terms.T + 1e-9 * np.eye(6), terms @ values)
-    return remainder
 
 
 def _agreement(depth_mm: Array, mesh_mm: Array) -> float:
@@ -94,10 +98,34 @@ class Shape:
     @property
     def clear(self) -> bool:
         """Face-like beyond doubt, as a pass requires."""
-        return self.score < 0.5 and self.relief_mm > CLEAR_MM and self.agreement > CLEAR_AGREEMENT
+        return self.score < THRESHOLD and self.relief_mm > CLEAR_MM and self.agreement > CLEAR_AGREEMENT
 
 
-class Relief:
+class DepthProbes:
+    """One frame's depth over the inner face."""
+
+    def __init__(self, frame: Frame, face: Face) -> None:
+        assert frame.depth_m is not None and face.distance_m is not None
+        _, corners, weights = _probes()
+        places = (weights[:, None] @ face.landmarks[corners])[:, 0]
+        depth_m = cv2.remap(frame.depth_m, places[None, :, :2].astype(np.float32), None, cv2.INTER_NEAREST)[0]
+        self._depth_mm, self._places_px = (depth_m - face.distance_m) * 1000, places - face.landmarks[BRIDGE]
+        self.known = np.abs(self._depth_mm) < MAX_RELIEF_MM
+        self.enough = np.count_nonzero(self.known) >= len(self.known) / 2
+        self.mm_a_pixel = 1000 * face.distance_m / frame.intrinsics.fx
+
+    def relief_mm(self) -> Array:
+        """For each known probe: the measured relief, the mesh's relief, x and y."""
+        places = self._places_px[self.known] * self.mm_a_pixel
+        remainder = without_quadric(places[:, :2], np.column_stack([self._depth_mm[self.known], places[:, 2]]))
+        return np.column_stack([remainder, places[:, :2]])
+
+    @property
+    def face_like(self) -> bool:
+        return bool(self.enough and _agreement(*self.relief_mm().T[:2]) > CLEAR_AGREEMENT)
+
+
+class MeanSurface:
     """Averages over frames, which takes out the sensor's noise."""
 
     def __init__(self) -> None:
@@ -108,28 +136,21 @@ class Relief:
     def frames(self) -> int:
         return len(self._eye_distances_mm)
 
-    def add(self, frame: Frame, face: Face) -> bool:
-        """Tells whether this frame on its own has a face's shape."""
-        assert frame.depth_m is not None and face.distance_m is not None
-        _, corners, weights = _probes()
-        probes = (weights[:, None] @ face.landmarks[corners])[:, 0]
-        depth_m = cv2.remap(frame.depth_m, probes[None, :, :2].astype(np.float32), None, cv2.INTER_NEAREST)[0]
-        depth_mm = (depth_m - face.distance_m) * 1000
-        known = np.abs(depth_mm) < MAX_RELIEF_MM
-        if np.count_nonzero(known) < len(known) / 2:
-            return False
-        mm_a_pixel = 1000 * face.distance_m / frame.intrinsics.fx
-        probes = (probes[known] - face.landmarks[168]) * mm_a_pixel
-        remainder = without_quadric(probes[:, :2], np.column_stack([depth_mm[known], probes[:, 2]]))
-        self._sums[known] += np.column_stack([np.ones(len(probes)), remainder, probes[:, :2]])
-        self._eye_distances_mm.append(face.eye_px * mm_a_pixel)
-        return _agreement(*remainder.T) > CLEAR_AGREEMENT
+    def add(self, frame: Frame, face: Face) -> None:
+        if (probes := DepthProbes(frame, face)).enough:
+            self._sums[probes.known, 0] += 1
+            self._sums[probes.known, 1:] += probes.relief_mm()
+            self._eye_distances_mm.append(face.eye_px * probes.mm_a_pixel)
+
+    def grid(self) -> Array:
+        grid = np.zeros((VIEW.size_px, VIEW.size_px, 5))
+        grid[_probes()[0]] = self._sums
+        return grid
 
     def shape(self) -> Shape | None:
         if not self.frames:
             return None
-        grid = np.zeros((VIEW.size_px, VIEW.size_px, 5))
-        grid[_probes()[0]] = self._sums
+        grid = self.grid()
         known = grid[..., 0] >= self.frames / 3
 
         def remainder(zone: Array) -> Array:
@@ -149,3 +170,34 @@ class Relief:
             eye_distance_mm=float(np.median(self._eye_distances_mm)),
             edge=_edge(np.where(grid[..., 0] > 0, grid[..., 1] / np.maximum(grid[..., 0], 1), nearby)),
         )
+
+
+class Relief(Cue):
+    name = "relief"
+    alarms = ("flat_face", "implausible_size", "depth_mismatch")
+    lacks = ("unclear_relief", "mask_edge")
+
+    def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
+        super().__init__(bundle, threshold)
+        self._surface, self._depth_frames = MeanSurface(), 0
+
+    def add(self, tracked: TrackedFrame) -> None:
+        self._depth_frames += tracked.has_depth
+        if tracked.has_depth and (tracked.face.fresh or self._surface.frames * MAX_FRAMES_APART < self._depth_frames):
+            self._surface.add(tracked.frame, tracked.face)
+
+    def read(self) -> Reading:
+        shape = self._surface.shape() if self._surface.frames >= MIN_FRAMES else None
+        if shape is None:
+            return Reading(lacks=("unclear_relief",) * (self._depth_frames >= WINDOW_FRAMES))
+        if not all(map(math.isfinite, astuple(shape))):
+            return Reading(math.nan)
+        signs = [score > THRESHOLD for score in (shape.flat, shape.wrong_size, shape.mismatch)]
+        doubts = [not shape.clear, shape.edge > 1]
+        return Reading(shape.score, tuple(compress(self.alarms, signs)), tuple(compress(self.lacks, doubts)))
+
+    def plot(self, figure: "SubFigure") -> None:
+        count, total = np.moveaxis(self._surface.grid()[..., :2], 2, 0)
+        axes = figure.subplots()
+        axes.imshow(total / np.where(count > 0, count, np.nan), cmap="RdBu", vmin=-TAME_MM, vmax=TAME_MM)
+        axes.set(xlabel="depth beyond a bent sheet", xticks=[], yticks=[])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from facegate_models.arrays import Array
+from facegate_models.frame import Array
 
 EYE_DISTANCE_MM = 63.0  # the adult mean
 
@@ -23,7 +23,8 @@ SIXTY_EIGHT = [127, 234, 93, 58, 172, 136, 149, 148, 152, 377, 378, 365, 397, 28
                263, 373, 380, 61, 39, 37, 0, 267, 269, 291, 405, 314, 17, 84, 181, 78, 82, 13, 312, 308, 317, 14, 87]
 """The points nearest to the usual 68-point scheme, in its order."""
 # fmt: on
-NOSE_TIP, UPPER_LIP, LOWER_LIP, CHIN = 4, 0, 17, 152
+BRIDGE, NOSE_BASE, UPPER_LIP, INNER_UPPER_LIP, LOWER_LIP, MID_CHIN, CHIN = 168, 2, 0, 13, 17, 200, 152
+BELOW_MOUTH = [LOWER_LIP, 18, MID_CHIN]
 
 
 @cache

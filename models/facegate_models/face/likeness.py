@@ -5,9 +5,9 @@ from collections import deque
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
 from facegate_models.face.landmarks import STEADY, mean_shape_mm
 from facegate_models.face.views import THUMBNAIL, View, mean_depth_mm
+from facegate_models.frame import Array
 
 UPPER_FACE = View(top_mm=-42, side_mm=96, size_px=40)
 MEMORY_S = 1.5  # longer than it takes to pull a mask over a face

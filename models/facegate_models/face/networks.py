@@ -7,9 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
 from facegate_models.engine import Engine
-from facegate_models.geometry import apply, sample, scale_of
+from facegate_models.frame import Array
+from facegate_models.geometry.fits import apply, sample, scale_of
 
 FOLDER = Path(__file__).parent
 DETECTOR_PX = 128

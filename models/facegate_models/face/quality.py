@@ -11,15 +11,15 @@ from facegate_models.frame import Intrinsics
 MIN_EYE_PX = 36  # 40 is enough, and the mesh's estimate wavers
 MAX_YAW_DEG, MAX_PITCH_DEG = 40, 30
 MIN_GREY, MAX_GREY = 16, 240
-MIN_SHARPNESS = (
-    0.07  # detail at 2 mm against the face's contrast; a 40-pixel face at half its resolution has twice this
-)
+MIN_SHARPNESS = 0.07  # detail at 2 mm against contrast; a 40-pixel face at half its resolution has twice this
 MIN_DEPTH_FILL = 0.6
 EXTREMES = [9, 33, 263, 205, 425, CHIN]
 INNER_FACE = (slice(20, 76), slice(26, 70))  # of the thumbnail
 
 
 class Flaw(StrEnum):
+    SECOND_FACE = "second_face"
+    NO_DEPTH = "no_depth"
     FACE_TOO_SMALL = "face_too_small"
     FACE_CUT_OFF = "face_cut_off"
     BAD_POSE = "bad_pose"
@@ -35,7 +35,7 @@ def sharpness(face: Face) -> tuple[float, float]:
     return float(detail.item() / (contrast.item() + 1e-3) / 4), float(mean.item())
 
 
-def flaws(face: Face, camera: Intrinsics) -> tuple[Flaw, ...]:
+def picture_flaws(face: Face, camera: Intrinsics) -> tuple[Flaw, ...]:
     sharp, grey = sharpness(face)
     extremes = face.landmarks[EXTREMES, :2]
     found = {
@@ -46,7 +46,3 @@ def flaws(face: Face, camera: Intrinsics) -> tuple[Flaw, ...]:
         Flaw.BLURRED: sharp < MIN_SHARPNESS,
     }
     return tuple(flaw for flaw, present in found.items() if present)
-
-
-def has_depth(face: Face) -> bool:
-    return face.depth_fill >= MIN_DEPTH_FILL

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
 from facegate_models.engine import Engine
 from facegate_models.face import landmarks as marks
 from facegate_models.face.likeness import OTHER_AFTER_JUMP, OTHER_FACE, Likeness
 from facegate_models.face.networks import Square, face_networks
 from facegate_models.face.views import THUMBNAIL
-from facegate_models.frame import Frame
-from facegate_models.geometry import apply, compose, invert, sample, similarity_2d
+from facegate_models.frame import Array, Frame
+from facegate_models.geometry.fits import apply, compose, invert, sample, similarity_2d
 
 MESH_EVERY_S = 0.38
 MOVING_MESH_EVERY_S = 0.125  # about twice a syllable
@@ -60,6 +59,12 @@ class Face:
         x, y, width, height = cv2.boundingRect(self.landmarks[:, :2].astype(np.float32))
         return x, y, x + width, y + height
 
+    @property
+    def awkwardness(self) -> float:
+        """Degrees of turn plus millimetres between the lips' outer edges: least for a frontal, neutral view."""
+        gape_px = float(np.linalg.norm(self.landmarks[marks.LOWER_LIP] - self.landmarks[marks.UPPER_LIP]))
+        return abs(self.yaw_deg) + abs(self.pitch_deg) + gape_px * marks.EYE_DISTANCE_MM / self.eye_px
+
 
 class Aligner:
     """Finds the small turn, scale and shift of the upper face against one template (Baker and Matthews, 2004)."""
@@ -102,7 +107,6 @@ class Aligner:
 
 class Tracker:
     def __init__(self, engine: Engine) -> None:
-        cv2.setNumThreads(1)  # on pictures this small, OpenCV's pool costs more CPU than it saves time
         self.watch_mouth = True
         """Run the mesh more often while the mouth moves."""
         self.crowd_every_s = CROWD_EVERY_S

@@ -6,10 +6,10 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
 from facegate_models.face.landmarks import mean_shape_mm
-from facegate_models.geometry import apply, compose, invert, sample, scale_of
-from facegate_models.projection import Raster, rasterize
+from facegate_models.frame import Array
+from facegate_models.geometry.fits import apply, compose, invert, sample, scale_of
+from facegate_models.geometry.projection import Raster, rasterize
 
 
 @dataclass(frozen=True)

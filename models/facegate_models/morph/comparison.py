@@ -5,8 +5,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
-from facegate_models.morph.face import Face3D, Pose, grid_shape, lookup, smoothed, to_cells
+from facegate_models.frame import Array
+from facegate_models.geometry.fits import Pose
+from facegate_models.geometry.surfaces import lookup, smoothed
+from facegate_models.morph.face import Face3D, grid_shape, to_cells
 
 CELL_MM = 1.6
 BLUR_MM = 2.0  # kiosk cameras resolve nothing finer

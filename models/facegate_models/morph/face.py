@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from functools import cache
 
-import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
 from facegate_models.face.landmarks import mean_shape_mm
-from facegate_models.geometry import similarity_3d
+from facegate_models.frame import Array
+from facegate_models.geometry.fits import Pose, similarity_3d
 
 LEFT_MM, TOP_MM, WIDTH_MM, HEIGHT_MM = -84.0, -80.0, 168.0, 200.0
 STEP_MM = 0.8  # fine enough to show a doubled iris; a cloud of 35,000 points is no finer
@@ -67,30 +66,6 @@ def coverage(z_mm: Array) -> float:
     return float(np.isfinite(z_mm[top:bottom, left:right]).mean())
 
 
-@dataclass(frozen=True)
-class Pose:
-    """A turn, a scale and a shift of space, as one 3x4 matrix."""
-
-    matrix: Array
-
-    @classmethod
-    def of(cls, scale: float, rotation: Array, shift: Array) -> "Pose":
-        return cls(np.column_stack([scale * rotation, shift]))
-
-    def __call__(self, points: Array) -> Array:
-        """Moves points (..., 3), and gives them as float32."""
-        return cv2.transform(np.asarray(points, np.float32).reshape(1, -1, 3), self.matrix).reshape(points.shape)
-
-    def then(self, second: "Pose") -> "Pose":
-        return Pose(second.matrix @ np.vstack([self.matrix, [0, 0, 0, 1]]))
-
-    def inverse(self) -> "Pose":
-        return Pose(np.linalg.inv(np.vstack([self.matrix, [0, 0, 0, 1]]))[:3])
-
-
-UNMOVED = Pose(np.eye(3, 4))
-
-
 @cache
 def rigid_landmarks() -> Array:
     """The mesh points that the jaw leaves in place, away from the outline where depth falls off."""
@@ -109,43 +84,3 @@ def fit_pose(points: Array, target_mm: Array | None = None) -> tuple[Pose, float
     error = float(np.partition(errors, len(errors) // 2)[len(errors) // 2])
     sound = errors <= 3 * error  # drops points whose depth is that of the background or of spectacles
     return Pose.of(*similarity_3d(points[sound], target_mm[sound])), error
-
-
-def lookup(image: Array, cells: Array) -> Array:
-    """A float image's values at (..., 2) positions, interpolated; NaN beyond its edge."""
-    at = np.asarray(cells, np.float32).reshape(-1, cells.shape[-2], 2)
-    values = cv2.remap(image, at, None, cv2.INTER_LINEAR, borderValue=(np.nan,) * 4)
-    return np.reshape(values, (*cells.shape[:-1], *image.shape[2:]))
-
-
-def smoothed(z_mm: Array, sigma_cells: float, min_support: float = 0.4) -> Array:
-    """A blur that unknown cells take no part in. It also closes holes of about its own size."""
-    known = np.isfinite(z_mm)
-    total, weight = (cv2.GaussianBlur(x, (0, 0), sigma_cells) for x in (np.where(known, z_mm, 0), known.astype("f4")))
-    return np.where(weight > min_support, total / np.maximum(weight, 1e-6), np.float32(np.nan))
-
-
-def filled(image: Array, known: Array) -> Array:
-    """A float32 copy in which unknown pixels take the mean of ever wider surroundings."""
-    weight = known.astype(np.float32)
-    channels = image.reshape(*known.shape, -1)
-    stack = np.dstack([np.where(known[..., None], channels, 0).astype(np.float32, copy=False), weight])
-    return _pushed_and_pulled(stack)[..., :-1].reshape(image.shape)
-
-
-def _pushed_and_pulled(stack: Array) -> Array:
-    """Gortler et al., 1996. The last channel is the weight, by which the others are already multiplied."""
-    weight = stack[..., -1:]
-    if weight.min() < 0.5 and max(stack.shape[:2]) > 1:
-        wider = cv2.resize(_pushed_and_pulled(cv2.pyrDown(stack)), stack.shape[1::-1])
-        stack = stack + wider * np.maximum(0.5 - weight, 0)
-    normalised: Array = stack / np.maximum(stack[..., -1:], 1e-9)
-    return normalised
-
-
-def normals(z: Array, step: float) -> Array:
-    """Unit normals (rows, columns, 3) of a depth picture, pointing at the viewer."""
-    dx, dy = (cv2.Sobel(z, cv2.CV_32F, *order, scale=1 / (8 * step)) for order in ((1, 0), (0, 1)))
-    inverse = 1 / np.sqrt(dx * dx + dy * dy + 1)
-    unit: Array = cv2.merge([dx * inverse, dy * inverse, -inverse])
-    return unit

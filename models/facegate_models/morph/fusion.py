@@ -2,25 +2,23 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Protocol
 
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
 from facegate_models.face.landmarks import LOWER_LIP, UPPER_LIP, eye_distance, mean_shape_mm
-from facegate_models.frame import Frame, Intrinsics
+from facegate_models.frame import Array, Frame, Intrinsics
+from facegate_models.geometry.fits import Pose
+from facegate_models.geometry.surfaces import smoothed
 from facegate_models.morph.face import (
     MIN_COVERAGE,
     STEP_MM,
     Face3D,
-    Pose,
     coverage,
     fit_pose,
     grid_mm,
     grid_shape,
     rigid_landmarks,
-    smoothed,
     to_cells,
 )
 
@@ -31,14 +29,8 @@ MAX_POSE_ERROR_MM = 10.0  # beyond it, the depth under the landmarks is not that
 MAX_OFF_MEAN_MM = 30.0  # further from the mean face lie the neck and the room
 
 
-class Tracked(Protocol):
-    @property
-    def landmarks(self) -> Array:
-        """(468, 3) in pixels."""
-
-
 @dataclass(frozen=True)
-class _Glimpse:
+class _FacePatch:
     """The part of a frame that shows the face."""
 
     flaw: float
@@ -67,10 +59,9 @@ class FaceFusion:
     """Keeps copies of the few frames with the most frontal, closed-mouthed face, and does its work in `result`."""
 
     def __init__(self) -> None:
-        self._kept: list[_Glimpse] = []
+        self._kept: list[_FacePatch] = []
 
-    def add(self, frame: Frame, face: Tracked) -> None:
-        marks = face.landmarks
+    def add(self, frame: Frame, marks: Array) -> None:
         flaw = _flaw(marks)
         if frame.depth_m is None or (len(self._kept) == FRAMES_KEPT and flaw >= self._kept[-1].flaw):
             return
@@ -79,27 +70,27 @@ class FaceFusion:
         window = np.s_[top : max(int(y.max()) + 3, 0), left : max(int(x.max()) + 3, 0)]
         depth_m = frame.depth_m[window].copy()
         if depth_m.size and cv2.countNonZero(depth_m) > 0.3 * depth_m.size:
-            glimpse = _Glimpse(
+            patch = _FacePatch(
                 flaw, frame.color[window].copy(), depth_m, np.array([left, top]), marks, frame.intrinsics
             )
-            self._kept = sorted([*self._kept, glimpse], key=lambda kept: kept.flaw)[:FRAMES_KEPT]
+            self._kept = sorted([*self._kept, patch], key=lambda kept: kept.flaw)[:FRAMES_KEPT]
 
     def result(self) -> Face3D | None:
         """None if too little of the face had depth."""
         posed = self._posed()
         if not posed:
             return None
-        z_mm = _mean_depth(np.concatenate([pose(glimpse.points_m()).reshape(-1, 3) for glimpse, pose in posed]))
+        z_mm = _mean_depth(np.concatenate([pose(patch.points_m()).reshape(-1, 3) for patch, pose in posed]))
         return _painted(z_mm, *posed[0]) if coverage(z_mm) >= MIN_COVERAGE else None
 
-    def _posed(self) -> list[tuple[_Glimpse, Pose]]:
+    def _posed(self) -> list[tuple[_FacePatch, Pose]]:
         """The best frame is fitted to the mean face, and the others to the best."""
-        posed: list[tuple[_Glimpse, Pose]] = []
+        posed: list[tuple[_FacePatch, Pose]] = []
         own_mm = None
-        for glimpse in self._kept:
-            points_m = glimpse.rigid_points_m()
+        for patch in self._kept:
+            points_m = patch.rigid_points_m()
             if (fit := fit_pose(points_m, own_mm)) and fit[1] < MAX_POSE_ERROR_MM:
-                posed.append((glimpse, fit[0]))
+                posed.append((patch, fit[0]))
                 own_mm = fit[0](points_m) if own_mm is None else own_mm
         return posed
 
@@ -136,16 +127,16 @@ def _mean_depth(points_mm: Array) -> Array:
     return np.where(count > 0.1, total / np.maximum(count, 0.1), np.float32(np.nan))
 
 
-def _painted(z_mm: Array, glimpse: _Glimpse, pose: Pose) -> Face3D:
+def _painted(z_mm: Array, patch: _FacePatch, pose: Pose) -> Face3D:
     """Colour comes from one frame, since a mean of several would look blended, as a morph does."""
     size, to_camera = grid_shape()[::-1], pose.inverse()
     smooth = smoothed(z_mm, 1.2, min_support=0.01)
     smooth = np.where(np.isfinite(smooth), smooth, _mean_face_mm().reshape(smooth.shape))
-    pixels = glimpse.camera.project(to_camera(np.dstack([grid_mm(CELL_MM), smooth]))) - glimpse.corner
-    color, shrink = glimpse.color, eye_distance(glimpse.landmarks) * STEP_MM / eye_distance(mean_shape_mm())
+    pixels = patch.camera.project(to_camera(np.dstack([grid_mm(CELL_MM), smooth]))) - patch.corner
+    color, shrink = patch.color, eye_distance(patch.landmarks) * STEP_MM / eye_distance(mean_shape_mm())
     if shrink > 1.3:
         color = cv2.GaussianBlur(color, (0, 0), 0.4 * shrink)
     where = cv2.split(cv2.resize(pixels.astype(np.float32), size))
     color = cv2.remap(color, where[0], where[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    marks_m = glimpse.camera.unproject(glimpse.landmarks[:, :2], to_camera(mean_shape_mm())[:, 2])
+    marks_m = patch.camera.unproject(patch.landmarks[:, :2], to_camera(mean_shape_mm())[:, 2])
     return Face3D(color, cv2.resize(z_mm, size), pose(marks_m)[:, :2])

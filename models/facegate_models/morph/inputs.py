@@ -5,14 +5,15 @@ from functools import cache
 import cv2
 import numpy as np
 
-from facegate_models.arrays import Array
-from facegate_models.morph.face import Face3D, filled, lookup, to_cells
-from facegate_models.morph.spec import ShapeInput
-from facegate_models.morph.sphere import enclosing_sphere
-from facegate_models.projection import z_buffer
+from facegate_models.bundle import ShapeInput
+from facegate_models.frame import Array
+from facegate_models.geometry.fits import enclosing_sphere
+from facegate_models.geometry.projection import z_buffer
+from facegate_models.geometry.surfaces import filled, lookup
+from facegate_models.morph.face import Face3D, to_cells
 
 TEXTURE_PX = 144
-TEXTURE_WINDOW = np.s_[57 : 57 + TEXTURE_PX, 33 : 33 + TEXTURE_PX]  # from above the brows to under the lips
+TEXTURE_CELLS = np.s_[57 : 57 + TEXTURE_PX, 33 : 33 + TEXTURE_PX]  # from above the brows to under the lips
 POINTS = 1024
 CLOUD_CENTRE_MM, CLOUD_RADII_MM = (0, 25), (58, 72)
 PLASTIC_NUMBER = 1.324717957244746
@@ -22,7 +23,7 @@ VIEW_PX, VIEW_DISTANCE = 128, 1.4
 def texture_window(face: Face3D) -> Array:
     """The colour that the texture network looks at. Where a scan has holes, it is that of their surroundings."""
     assert face.color is not None
-    color = face.color[TEXTURE_WINDOW]
+    color = face.color[TEXTURE_CELLS]
     seen = cv2.cvtColor(color, cv2.COLOR_RGB2GRAY) > 0
     return color if seen.all() else cv2.convertScaleAbs(filled(color, seen))
 

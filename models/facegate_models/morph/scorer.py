@@ -2,21 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from facegate_models.arrays import Array
+from facegate_models.bundle import DIFFERENTIAL, SHAPE, TEXTURE, Bundle
+from facegate_models.cues import sigmoid
+from facegate_models.frame import Array
 from facegate_models.morph import inputs
 from facegate_models.morph.comparison import comparison_inputs
 from facegate_models.morph.face import Face3D
-from facegate_models.morph.spec import DIFFERENTIAL, SHAPE, TEXTURE
-from facegate_models.scores import sigmoid
 
-if TYPE_CHECKING:
-    from facegate_models.bundle import Bundle
-
-THRESHOLD = 0.5
 MIN_OVERLAP = 0.35  # of the places compared; two faces that each meet MIN_COVERAGE share more
 MAX_LOGIT = 15.0  # keeps a score from rounding to exactly 0 or 1
 
@@ -35,7 +30,7 @@ def probability(logit: float) -> float:
 
 
 class MorphScorer:
-    def __init__(self, bundle: "Bundle") -> None:
+    def __init__(self, bundle: Bundle) -> None:
         self._networks, self._spec = bundle.networks, bundle.manifest.morph
 
     def sees_color(self, face: Face3D) -> bool:

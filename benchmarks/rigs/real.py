@@ -1,0 +1,106 @@
+"""Presentations made from the third-party data, for the tests and for benchmarks/real_data.py."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from facegate.recording import open_recording, read_picture
+from facegate.simulator.clips import back_and_forth, freeze_skin, give_depth
+from facegate_models.cues.pulse import pulse_evidence
+from facegate_models.cues.relief import MeanSurface
+from facegate_models.engine import Engine
+from facegate_models.face.tracker import Tracker
+from facegate_models.frame import Frame, Intrinsics
+
+CLIPS = ["bbaf2n", "brbk7n", "lbax4n", "lrwp9a", "pwij3p", "swwp2s"]
+SAME_PERSON = {"swwp2s": "pwij3p"}
+NEAR_FRONTAL_DEG = 20
+KINECT_2_FOCAL_PX = 365
+
+
+def gains(*rgb):
+    return lambda color: cv2.multiply(color, (*rgb, 0))
+
+
+def halved(color):
+    return cv2.resize(cv2.resize(color, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), color.shape[1::-1])
+
+
+CONDITIONS = {
+    "as recorded": np.copy,
+    "warm": gains(1.15, 1, 0.8),
+    "cool": gains(0.8, 1, 1.3),
+    "green": gains(0.85, 1.1, 0.9),
+    "dark": gains(0.5, 0.5, 0.5),
+    "bright": gains(1.3, 1.3, 1.3),
+    "mirrored": lambda color: cv2.flip(color, 1),
+    "half resolution": halved,
+}
+ATTACKS = {
+    "flat depth": lambda frames: give_depth(frames, "flat"),
+    "cylindrical depth": lambda frames: give_depth(frames, "cylinder"),
+    "frozen shell": lambda frames: give_depth(freeze_skin(frames)),
+    "frozen shell, wide holes": lambda frames: give_depth(freeze_skin(frames, hole_mm=7)),
+    "frozen shell, hinged jaw": lambda frames: give_depth(freeze_skin(frames, hinged=True)),
+}
+
+
+def clip(shared, name, condition="as recorded", depth=give_depth):
+    video = open_recording(shared / f"data/live_clips/{name}.mpg")
+    frames = [replace(frame, color=CONDITIONS[condition](frame.color)) for frame in video]
+    return back_and_forth(list(depth(frames)), 150, video.fps)
+
+
+def mannequin(shared, speed=1, size=1.0, count=300):
+    def resized(frame):
+        old = frame.intrinsics
+        shape = round(old.width * size), round(old.height * size)
+        camera = Intrinsics(*shape, old.fx * size, old.fy * size, old.cx * size, old.cy * size)
+        color = cv2.resize(frame.color, shape, interpolation=cv2.INTER_AREA if size < 1 else cv2.INTER_CUBIC)
+        return Frame(color, cv2.resize(frame.depth_m, shape, interpolation=cv2.INTER_NEAREST), camera, frame.time_s)
+
+    frames = [
+        resized(frame) for frame in open_recording(shared / "data/mannequin") for _ in range(max(1, int(1 / speed)))
+    ]
+    return back_and_forth(frames, count, 30, max(1, int(speed)))
+
+
+def face_on_real_board(shared, name):
+    """A live clip over a real sensor's depth of a flat board, moved to where the face has a face's size."""
+    boards = [frame.depth_m for frame in open_recording(shared / "data/calibration/board_still")]
+    for index, frame in enumerate(clip(shared, name)):
+        board = boards[index % len(boards)]
+        height, width = board.shape
+        board = board[height // 2 - 90 : height // 2 + 90, width // 2 - 90 : width // 2 + 90]
+        board = cv2.resize(board, frame.color.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        yield replace(frame, depth_m=np.where(board > 0, board - np.median(board) + np.float32(0.43), np.float32(0)))
+
+
+def depth_face_shapes(shared):
+    """The relief of each near-frontal face, from one frame, with its infrared picture standing in for colour."""
+    for path in sorted((shared / "data/depth_faces").glob("*/*_depth.png")):
+        infrared = read_picture(path.with_name(path.name.replace("depth", "infrared")), cv2.IMREAD_UNCHANGED)
+        grey = np.pad(230 * np.sqrt(np.minimum(infrared / np.percentile(infrared, 98), 1)), 30).astype(np.uint8)
+        depth_m = np.pad(read_picture(path, cv2.IMREAD_UNCHANGED), 30).astype(np.float32) / 1000
+        height, width = grey.shape
+        camera = Intrinsics(width, height, KINECT_2_FOCAL_PX, KINECT_2_FOCAL_PX, width / 2, height / 2)
+        frame = Frame(cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB), depth_m, camera, 0)
+        face = Tracker(Engine()).update(frame)
+        if face is None or max(abs(face.yaw_deg), abs(face.pitch_deg)) < NEAR_FRONTAL_DEG:
+            relief = MeanSurface()
+            if face is not None:
+                relief.add(frame, face)
+            yield relief.shape()
+
+
+def pulse_windows(shared, seconds=8):
+    """Person, evidence, the evidence with each region shifted in time, and the rate's error, every four seconds."""
+    for path in sorted((shared / "data/pulse").glob("*.npz")):
+        with np.load(path) as file:
+            rgb, fps, bpm = file["rgb"], float(file["fps"]), float(file["bpm"])
+        length = round(seconds * fps)
+        shifted = np.stack([np.roll(rgb[:, region], region * len(rgb) // 3, axis=0) for region in range(3)], axis=1)
+        for start in range(0, len(rgb) - length, round(4 * fps)):
+            evidence, found = pulse_evidence(rgb[start : start + length], fps)
+            yield path.stem, evidence, pulse_evidence(shifted[start : start + length], fps)[0], abs(found - bpm)

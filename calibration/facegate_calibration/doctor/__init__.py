@@ -1,0 +1,124 @@
+"""Tries each thing that a gate needs, and says what to do about each that fails. It changes nothing."""
+
+import itertools
+import statistics
+import time
+import uuid
+from collections.abc import Iterator
+
+import numpy as np
+
+from facegate.config import Config, is_loopback
+from facegate.gate import Gate, Policy
+from facegate.messaging.connection import BrokerError, Connection
+from facegate.messaging.outbox import read_backlog
+from facegate.sensors.capture import Capture
+from facegate.simulator.scene import simulate
+from facegate.site.profile import STEPS, Check, load_profile
+from facegate_calibration.doctor import machine
+from facegate_calibration.steps import check
+from facegate_models.bundle import Bundle
+from facegate_models.errors import InputError
+
+CAMERA_FRAMES = 30
+MIN_FPS_SHARE = 0.8
+MIN_FILL_RATE = 0.05  # an empty hall may be out of reach
+TIMED_FRAMES = 60
+MAX_FRAME_MS = 25.0  # of the 33 between frames; the rest is for capture and messages
+
+
+def examine(config: Config) -> Iterator[Check]:
+    """Yields each check as it is made."""
+    serial, camera = check_camera(config.source)
+    yield camera
+    yield from machine.check_usb(machine.usb_cameras(), machine.service_user())
+    bundle = None
+    try:
+        bundle = config.models.load_bundle()
+    except InputError as error:
+        yield check("bundle", False, str(error), "copy the bundle again, or remove models.bundle from the config")
+    else:
+        yield check("bundle", True, f"{bundle.id}, trained on {bundle.trained_on}, gives its known answers")
+        yield check_speed(bundle, config.models.engine)
+    yield check_profile(config, serial, bundle)
+    yield from check_broker(config)
+    yield check_outbox(config)
+    yield machine.check_clock(machine.clock_is_synchronised(), is_loopback(config.broker.host))
+    yield machine.check_disk(config.state_dir)
+
+
+def check_camera(source: str) -> tuple[str | None, Check]:
+    times_s = []
+    try:
+        with Capture(source) as capture:
+            for frame in itertools.islice(capture.frames(), CAMERA_FRAMES):
+                times_s.append(frame.time_s)
+    except InputError as error:
+        return None, check("camera", False, str(error), "see to that, check `source`, and stop the service first")
+    if capture.info is None:
+        return None, check("camera", None, f"{source} is no camera", "set `source` before the gate goes into use")
+    info, fps = capture.info, 1 / statistics.median(np.diff(times_s))
+    fill_rate = 0 if frame.depth_m is None else np.mean(frame.depth_m > 0)
+    size = f"{frame.intrinsics.width}x{frame.intrinsics.height}"
+    finding = f"{info.model} {info.serial}: {size} at {fps:.0f} fps, with depth on {fill_rate:.0%} of the view"
+    remedy = info.warning
+    if fps < MIN_FPS_SHARE * info.fps:
+        remedy = f"it should give {info.fps:g} fps; give it a USB port of its own, and more light"
+    if fill_rate < MIN_FILL_RATE:
+        remedy = "uncover the camera's window, and stand 0.5 to 1 m from it"
+    return info.serial, check("camera", remedy is None, finding, remedy or "")
+
+
+def check_speed(bundle: Bundle, engine: str) -> Check:
+    gate, spent_s = Gate(bundle, Policy()), []
+    for frame in simulate("bona_fide", seed=0, frames=TIMED_FRAMES):
+        started_s = time.perf_counter()
+        gate.step(frame)
+        spent_s.append(time.perf_counter() - started_s)
+    frame_ms = 1000 * statistics.mean(spent_s[1:])
+    finding = f"{frame_ms:.1f} ms a frame on {engine}, limit {MAX_FRAME_MS:g}"
+    remedy = "stop other busy programs, check the cooling, or try the other models.engine"
+    return check("engine speed", frame_ms <= MAX_FRAME_MS, finding, remedy)
+
+
+def check_profile(config: Config, serial: str | None, bundle: Bundle | None) -> Check:
+    try:
+        profile = load_profile(config.state_dir)
+    except InputError as error:
+        return check("profile", False, str(error), "the service does not start until this is put right")
+    if profile is None:
+        return check("profile", False, f"none in {config.state_dir}", f"run `facegate calibrate` {', '.join(STEPS)}")
+    if serial and (refusal := profile.refusal(serial)):
+        return check("profile", False, refusal, f"start with `facegate calibrate {STEPS[0]}`")
+    if open_steps := [step for step in STEPS if step not in profile.steps or not profile.steps[step].passed]:
+        finding = f"camera {profile.serial} has not passed {', '.join(open_steps)}"
+        return check("profile", False, finding, f"run `facegate calibrate {open_steps[0]}`")
+    if bundle and (alert := profile.site_thresholds(bundle.id, bundle.site_limits)[1]):
+        return check("profile", False, alert, "give --false-alarm-rate to set new ones, or leave it out to drop them")
+    return check("profile", True, f"camera {profile.serial} has passed every step")
+
+
+def check_broker(config: Config) -> list[Check]:
+    broker, topic = config.broker, f"facegate/{config.device_id}/probe"
+    try:
+        # A name of its own, since the broker would throw out a running service that had the same one.
+        with Connection(broker, f"facegate-doctor-{uuid.uuid4().hex[:8]}") as connection:
+            answer = connection.deliver(topic, b"")
+    except (BrokerError, InputError) as error:
+        return [check("broker", False, str(error), "check that the broker runs, and [broker] in the config")]
+    finding = f"{broker.url} {f'refuses {topic}: {answer}' if answer.is_failure else 'takes messages from this gate'}"
+    accepted = check("broker", not answer.is_failure, finding, f"let it write facegate/{config.device_id}/# in the ACL")
+    if broker.tls:
+        return [accepted, check("TLS", True, "the broker's certificate is trusted")]
+    if is_loopback(broker.host):
+        return [accepted, check("TLS", True, "not needed: the broker is on this machine")]
+    return [accepted, check("TLS", None, "off: anyone on the network can forge a pass", "use mqtts://")]
+
+
+def check_outbox(config: Config) -> Check:
+    try:
+        backlog = read_backlog(config.state_dir)
+    except (InputError, OSError) as error:
+        return check("outbox", False, str(error), "run this with sudo; if it is damaged, see the service's log")
+    finding = f"{backlog.queued} messages wait, and the broker has refused {backlog.set_aside}"
+    return check("outbox", not backlog.set_aside, finding, "put the broker's ACL right, then see `facegate outbox`")

@@ -1,0 +1,60 @@
+"""Commands that put facegate on a gate."""
+
+from pathlib import Path
+
+import click
+
+from facegate.commands import PATH, bundle_option, config_option
+from facegate_models.errors import InputError
+
+
+@click.command()
+@click.option("-o", "--output", type=PATH, metavar="FILE", help="The archive.  [default: facegate-VERSION.tar]")
+@click.option("--bundle", type=PATH, metavar="DIR", help="Pack this model bundle alone, and no software.")
+@click.option("--realsense/--no-realsense", default=True, help="Include the RealSense library.")
+def package(output: Path | None, bundle: Path | None, realsense: bool) -> None:
+    """Build one archive that installs on a gate with no network.
+
+    It holds this facegate, its libraries and models, the systemd unit and an installer. Build it with the gate's Python
+    version and processor type. pip fetches the libraries.
+    """
+    from facegate.deploy.archive import bundle_archive, software_archive
+    from facegate.deploy.installer import sha256
+
+    if output and (output.suffix != ".tar" or not output.parent.is_dir()):
+        raise click.BadParameter("must end in .tar, in a folder that exists", param_hint="--output")
+    archive = bundle_archive(output, bundle) if bundle else software_archive(output, realsense=realsense)
+    click.echo(f"{sha256(archive)}  {archive}")
+
+
+@click.command()
+@click.argument("folder", type=PATH)
+def examples(folder: Path) -> None:
+    """Write the commented config, the systemd unit, the udev rules and mosquitto's config and ACL to a new FOLDER."""
+    import shutil
+
+    from facegate.deploy.archive import systemd_folder
+
+    if folder.exists():
+        raise InputError(f"{folder}: already exists; name a new folder")
+    shutil.copytree(systemd_folder(), folder)
+    for path in sorted(folder.rglob("*.*")):
+        click.echo(path)
+
+
+@click.command()
+@config_option
+@bundle_option
+def selftest(config: Path | None, bundle: Path | None) -> None:
+    """Check this software against a config, its bundle and its stored data.
+
+    It changes nothing and needs neither camera nor broker, so it is safe beside a running service.
+    """
+    from facegate.config import load_config
+    from facegate.service.startup import SelfTestFailed, self_test
+
+    try:
+        for line in self_test(load_config(config, bundle=bundle)):
+            click.echo(f"ok: {line}")
+    except SelfTestFailed as error:
+        raise click.ClickException(str(error)) from error

@@ -1,0 +1,146 @@
+"""Commands that judge and write recordings."""
+
+from pathlib import Path
+
+import click
+
+from facegate.commands import (
+    PATH,
+    bundle_option,
+    config_option,
+    engine_option,
+    head_option,
+    json_option,
+    photos_option,
+    pulse_option,
+    source_option,
+    state_dir_option,
+    threads_option,
+)
+from facegate.simulator import KINDS
+from facegate_models.engine import EngineName
+
+
+@click.command()
+@click.argument("recordings", metavar="RECORDING...", nargs=-1, required=True, type=PATH)
+@click.option("--reference", type=PATH, metavar="SCAN", help="The document's 3D scan, to check for a morph.")
+@pulse_option
+@bundle_option
+@engine_option
+@threads_option
+@json_option
+def score(
+    recordings: tuple[Path, ...],
+    reference: Path | None,
+    require_pulse: bool,
+    bundle: Path | None,
+    engine: EngineName,
+    threads: int,
+    as_json: bool,
+) -> None:
+    """Judge recordings: folders, videos or RealSense files."""
+    import itertools
+    import uuid
+
+    from facegate.decision.verdict import Decision
+    from facegate.gate import Gate, Policy
+    from facegate.reference import read_reference
+    from facegate.sensors.sources import recorded_frames
+    from facegate_models.bundle import Bundle
+    from facegate_models.errors import InputError
+
+    models = Bundle.load(bundle, engine, threads)
+    scan = read_reference(reference, models) if reference else None
+    epoch, sequence, refused = uuid.uuid4().hex, itertools.count(1), False
+    for path in recordings:
+        try:  # read to the end before anything is printed, so that an unsound recording gets no verdict at all
+            verdicts = list(Gate(models, Policy(require_pulse=require_pulse)).judge(recorded_frames(path), scan))
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            refused = True
+            continue
+        for verdict in verdicts:
+            decision = Decision.issue(verdict, device="score", epoch=epoch, sequence=next(sequence), source="recording")
+            click.echo(decision.model_dump_json() if as_json else f"{path}: {verdict.summary()}")
+    if refused:
+        raise SystemExit(2)
+
+
+@click.command()
+@click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="Gets one recording folder for each.")
+@click.option("--kind", "kinds", type=click.Choice(list(KINDS)), multiple=True, help="Repeatable. [default: all]")
+@click.option("--people", type=click.IntRange(1, 100_000), default=1, help="Each gets one recording of each kind.")
+@click.option("--frames", type=click.IntRange(1, 100_000), default=150)
+@click.option("--size", type=click.Choice(["640x480", "848x480", "1280x720"]), default="640x480")
+@click.option("--seed", type=click.IntRange(0), default=0, help="The first person's number.")
+@photos_option
+@head_option
+@click.option("--clip", type=PATH, metavar="VIDEO", help="Instead, give this real clip depth from its landmarks.")
+def simulate(
+    out: Path,
+    kinds: tuple[str, ...],
+    people: int,
+    frames: int,
+    size: str,
+    seed: int,
+    photos: Path | None,
+    head: Path | None,
+    clip: Path | None,
+) -> None:
+    """Write labelled recordings of simulated people and attacks."""
+    import itertools
+
+    from tqdm import tqdm
+
+    from facegate.recording import BONA_FIDE, Label, open_recording, write_label, write_recording
+    from facegate.simulator.clips import give_depth
+    from facegate.simulator.people import Population, portraits
+    from facegate.simulator.scene import FPS, Scene
+
+    if clip:
+        video = open_recording(clip)
+        write_recording(out / clip.stem, give_depth(video, seed=seed), video.fps)
+        write_label(out / clip.stem, Label(kind=BONA_FIDE, person=clip.stem, simulated=True))
+        click.echo(out / clip.stem)
+        return
+    width, height = map(int, size.split("x"))
+    population = Population(head, portraits(photos) if photos else None)
+    jobs = list(itertools.product(range(seed, seed + people), dict.fromkeys(kinds or KINDS)))
+    for number, kind in tqdm(jobs, unit="recording", disable=None):
+        scene, folder = Scene(kind, population.person(number), number, (width, height)), out / f"{kind}-{number:04d}"
+        write_recording(folder, scene.frames(frames), FPS)
+        write_label(folder, scene.label)
+        tqdm.write(str(folder))
+
+
+@click.command()
+@source_option
+@click.option("--label", "kind", required=True, metavar="KIND", help="bona_fide, or the name of an attack species.")
+@click.option("--person", required=True, metavar="ID", help="Who is shown, or whom the artefact shows.")
+@click.option("--group", help="A group to report errors by, such as a skin tone.")
+@click.option("--seconds", type=click.FloatRange(3, 15), default=5.0, help="The longest that a recording may be.")
+@click.option("--count", type=click.IntRange(1), help="Presentations to record.  [default: 1, or all of a recording]")
+@click.option("-o", "--output", type=PATH, required=True, metavar="DIR", help="Gets one new folder a presentation.")
+@config_option
+@state_dir_option
+def record(
+    source: str | None,
+    kind: str,
+    person: str,
+    group: str | None,
+    seconds: float,
+    count: int | None,
+    output: Path,
+    config: Path | None,
+    state_dir: Path | None,
+) -> None:
+    """Record labelled presentations for training.
+
+    A presentation starts when a face appears. This stores faces, so get each person's consent.
+    """
+    from facegate.config import load_config
+    from facegate.sensors.recorder import make_label, record_presentations
+
+    settings = load_config(config, source=source, state_dir=state_dir)
+    for folder in record_presentations(settings, make_label(kind, person, group), seconds, count, output):
+        click.echo(folder)

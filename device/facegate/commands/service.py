@@ -1,0 +1,153 @@
+"""Commands that run the service, talk to it and read its record."""
+
+import sys
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from facegate.commands import PATH, broker_option, bundle_option, config_option, state_dir_option
+
+DEFAULT_PORT = 8470
+
+TIME_HELP = "An ISO 8601 date or time, in UTC unless it has an offset."
+
+
+@click.command()
+@config_option
+@click.option("--source", help="realsense[:SERIAL], kinect, simulated, or a recording.")
+@broker_option
+@click.option("--device-id", metavar="ID", help="This gate's name in its topics.")
+@state_dir_option
+@bundle_option
+def run(
+    config: Path | None,
+    source: str | None,
+    broker: str | None,
+    device_id: str | None,
+    state_dir: Path | None,
+    bundle: Path | None,
+) -> None:
+    """Watch a camera and publish decisions over MQTT.
+
+    Options override the config file. A recording is played once; then the service delivers what is queued, and exits.
+    """
+    from facegate.config import load_config
+
+    settings = load_config(
+        config, source=source, broker=broker, device_id=device_id, state_dir=state_dir, bundle=bundle
+    )
+
+    from facegate.service.startup import serve
+
+    serve(settings)
+
+
+@click.command()
+@click.option("--dashboard", is_flag=True, help="Then keep travellers coming, and show them on the dashboard.")
+def demo(dashboard: bool) -> None:
+    """Send a simulated person, a mask and a print through the service.
+
+    It needs no camera and no broker, and writes facegate-demo.png.
+    """
+    import logging
+
+    from facegate.deploy.demo import run_demo
+
+    logging.getLogger("facegate").setLevel(logging.ERROR)  # the subscriber shows the alerts
+    run_demo(Path("facegate-demo.png"), dashboard=dashboard)
+
+
+@click.command()
+@config_option
+@broker_option
+@click.option("--device-id", metavar="ID", help="The gate to ask.")
+@click.option("--reference", type=PATH, metavar="SCAN", help="The document's 3D face: a PLY, OBJ or GLB file.")
+def door(config: Path | None, broker: str | None, device_id: str | None, reference: Path | None) -> None:
+    """Run one transaction as a door would. Exits 0 to open, and 1 to stay shut.
+
+    The gate must be in command mode. Its result is printed as JSON.
+    """
+    from facegate.config import load_config
+    from facegate.messaging.door import Door, read_scan
+
+    settings = load_config(config, broker=broker, device_id=device_id)
+    scan = read_scan(reference) if reference else None
+    admission = Door(settings.broker, settings.device_id).admit(scan, timeout_s=settings.gate.deadline_s + 2)
+    if admission.result:
+        click.echo(admission.result.model_dump_json())
+    click.echo("open" if admission.open else f"stay shut: {admission.cause}", err=True)
+    raise SystemExit(0 if admission.open else 1)
+
+
+@click.command()
+@config_option
+@broker_option
+@state_dir_option
+@click.option("--host", default="127.0.0.1", help="The address to serve on. The page has no login.")
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 picks a free one.")
+def dashboard(config: Path | None, broker: str | None, state_dir: Path | None, host: str, port: int) -> None:
+    """Watch a fleet of gates on one live page, with Prometheus metrics at /metrics."""
+    from facegate.config import load_config
+    from facegate.service.host import notify_systemd, start_logging, stop_on_signals
+    from facegate.web.dashboard.server import running_dashboard
+
+    settings = load_config(config, broker=broker, state_dir=state_dir)
+    start_logging()
+    stop = stop_on_signals()
+    with running_dashboard(settings.broker, settings.state_dir / "dashboard", host, port) as url:
+        click.echo(f"The dashboard is at {url}")
+        notify_systemd("READY=1")
+        while not stop.is_set():
+            time.sleep(0.2)
+
+
+def _seconds(text: str) -> float:
+    time = datetime.fromisoformat(text.strip())
+    return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+
+
+@click.command()
+@config_option
+@state_dir_option
+@click.option("--since", type=_seconds, metavar="TIME", help=f"The first moment to include. {TIME_HELP}")
+@click.option("--until", type=_seconds, metavar="TIME", help="The first moment to leave out.")
+@click.option("--alerts", is_flag=True, help="Export alerts instead of decisions.")
+def history(
+    config: Path | None, state_dir: Path | None, since: float | None, until: float | None, alerts: bool
+) -> None:
+    """Export the gate's local history, one JSON object a line.
+
+    It holds all that is undelivered, and the rest for the retention period. The service can stay running.
+    """
+    from facegate.config import load_config
+    from facegate.messaging.outbox import read_history
+
+    folder = load_config(config, state_dir=state_dir).state_dir
+    period = since or 0.0, float("inf") if until is None else until
+    for payload in read_history(folder, "alert" if alerts else "decision", *period):
+        sys.stdout.buffer.write(payload + b"\n")
+
+
+@click.command()
+@config_option
+@state_dir_option
+@click.option("--retry", is_flag=True, help="Queue the messages that were set aside again. Stop the service first.")
+def outbox(config: Path | None, state_dir: Path | None, retry: bool) -> None:
+    """Count the messages that the broker has not accepted."""
+    from contextlib import closing
+
+    from facegate.config import load_config
+    from facegate.messaging.outbox import Outbox, StorageError, read_backlog
+    from facegate.service.host import own_folder
+
+    settings = load_config(config, state_dir=state_dir)
+    if retry and read_backlog(settings.state_dir).set_aside:
+        with own_folder(settings.state_dir), closing(Outbox(settings.state_dir, settings.storage.outbox_limit)) as box:
+            try:
+                box.requeue_set_aside()
+            except StorageError as error:
+                raise click.ClickException(str(error)) from error
+    backlog = read_backlog(settings.state_dir)
+    click.echo(f"{settings.state_dir}: {backlog.queued} queued, {backlog.set_aside} set aside")

@@ -1,0 +1,1 @@
+"""From the cues' readings to one verdict for each presentation."""

@@ -1,0 +1,79 @@
+"""The decision rule: from the cues' readings to alarms and what a pass still needs. No alarm is never a pass."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from facegate.decision.verdict import Cues, Pad, Reason
+from facegate_models.bundle import Bundle
+from facegate_models.cues import THRESHOLD, Cue, Reading
+from facegate_models.cues.deformation import Deformation
+from facegate_models.cues.pulse import Pulse
+from facegate_models.cues.reflectance import Reflectance
+from facegate_models.cues.relief import Relief
+from facegate_models.errors import InputError
+
+CUES: tuple[type[Cue], ...] = (  # in the order in which a verdict gives their reasons
+    Relief,
+    Reflectance,
+    Deformation,
+    Pulse,
+)
+MAX_DOUBT = 0.9  # under 1, so that missing evidence never adds up to an alarm
+
+
+@dataclass(frozen=True)
+class Policy:
+    deadline_s: float = 10.0
+    require_pulse: bool = False
+    reflectance_threshold: float = THRESHOLD
+    """A site's own, on the bundle's scale. The published score is shifted so that its limit stays at 0.5."""
+    morph_threshold: float = THRESHOLD
+    cues: tuple[type[Cue], ...] = CUES
+
+    def __post_init__(self) -> None:
+        if not (0 < self.deadline_s < math.inf and 0 < self.reflectance_threshold < 1 and 0 < self.morph_threshold < 1):
+            raise InputError(f"the deadline must be positive and each threshold between 0 and 1: {self}")
+
+    def requires(self, cue: Cue | type[Cue]) -> bool:
+        """Whether what it lacks withholds a pass. Any cue's alarm counts."""
+        return self.require_pulse or cue.name != Pulse.name
+
+    def start_cues(self, bundle: Bundle) -> list[Cue]:
+        thresholds = {Reflectance.name: self.reflectance_threshold}
+        return [cue(bundle, thresholds.get(cue.name, THRESHOLD)) for cue in self.cues]
+
+
+@dataclass(frozen=True)
+class Assessment:
+    pad: Pad
+    alarms: tuple[str, ...]
+    """Positive signs of an artefact."""
+    missing: tuple[str, ...]
+    """What a pass still needs."""
+
+
+NOTHING_SEEN = Assessment(Pad(threshold=THRESHOLD), (), (Reason.NO_FACE,))
+
+
+def finite(score: float | None) -> float | None:
+    return score if score is not None and math.isfinite(score) else None
+
+
+def pad_score(readings: Mapping[Cue, Reading]) -> float | None:
+    """The strongest sign of an artefact. Missing signs of life move it towards the threshold, but never over."""
+    signs = [reading.score for cue, reading in readings.items() if cue.alarms and reading.score is not None]
+    doubt = min(sum(reading.doubt for reading in readings.values()), MAX_DOUBT)
+    return max(signs) + doubt * max(THRESHOLD - max(signs), 0) if signs else None
+
+
+def assess(readings: Mapping[Cue, Reading], too_little: list[str], policy: Policy) -> Assessment:
+    """`too_little` is what the track lacks whatever its cues say."""
+    sound = {cue: reading for cue, reading in readings.items() if math.isfinite((reading.score or 0) + reading.doubt)}
+    lacks = [reason for cue, reading in sound.items() if policy.requires(cue) for reason in reading.lacks]
+    scores = Cues.model_validate({cue.name: reading.score for cue, reading in sound.items()})
+    return Assessment(
+        Pad(score=pad_score(sound), threshold=THRESHOLD, cues=scores),
+        tuple(reason for reading in sound.values() for reason in reading.alarms),
+        (*[Reason.INTERNAL_FAULT] * (len(sound) < len(readings)), *too_little, *lacks),
+    )

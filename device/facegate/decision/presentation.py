@@ -1,0 +1,127 @@
+"""One presentation, or one transaction over several tracks, from its first frame to its only verdict."""
+
+import logging
+from collections import Counter
+
+from facegate.decision.evidence import Evidence
+from facegate.decision.policy import NOTHING_SEEN, Assessment, Policy, finite
+from facegate.decision.verdict import BundleInfo, CaptureLength, Morph, Outcome, Reason, Verdict
+from facegate.reference import Reference
+from facegate_models.bundle import Bundle
+from facegate_models.cues import WINDOW_FRAMES
+from facegate_models.face.quality import Flaw
+from facegate_models.face.stream import TrackedFrame
+from facegate_models.frame import Frame
+from facegate_models.morph.scorer import MorphScorer
+
+log = logging.getLogger(__name__)
+
+TELLING_SHARE = 0.2  # a flaw in this many of the frames is worth naming as a reason
+
+
+class Presentation:
+    def __init__(self, bundle: Bundle, policy: Policy, reference: Reference | None = None) -> None:
+        self._bundle, self._policy, self._reference = bundle, policy, reference
+        self.track: int | None = None
+        self.evidence: Evidence | None = None
+        """Of the latest track, also once it has ended."""
+        self._assessment = NOTHING_SEEN
+        self._frames, self._started_s, self._seconds = 0, 0.0, 0.0
+        self._flaws: Counter[Flaw] = Counter()
+
+    @property
+    def overdue(self) -> bool:
+        return self._seconds >= self._policy.deadline_s - 1e-6
+
+    @property
+    def alarmed(self) -> bool:
+        return bool(self._assessment.alarms)
+
+    @property
+    def ripe(self) -> bool:
+        """Nothing more is needed for a verdict."""
+        if self.alarmed:
+            return self._frames >= WINDOW_FRAMES
+        return self.track is not None and not self._assessment.missing
+
+    def add(self, frame: Frame, tracked: TrackedFrame | None) -> None:
+        """Counts a frame towards the deadline and, if it has a face, towards the evidence."""
+        if self._frames == 0 or frame.time_s < self._started_s:  # a restarted camera has a new clock
+            self._started_s = frame.time_s - self._seconds
+        self._frames += 1
+        self._seconds = (frame.time_s - self._started_s) * self._frames / max(self._frames - 1, 1)
+        self._flaws.update(tracked.flaws if tracked else ())
+        if self.track is not None and (tracked is None or tracked.face.track != self.track):
+            self._assess()
+            self.track = None
+        if tracked is None or self.alarmed:
+            return
+        if self.track is None or self.evidence is None:
+            self.track, self.evidence = tracked.face.track, Evidence(self._bundle, self._policy)
+            self._assess()
+        self.evidence.add(tracked)
+        if self.evidence.due:
+            self._assess()
+
+    def _assess(self) -> None:
+        """An alarm, once raised, is never assessed away."""
+        if self.evidence is not None and not self.alarmed:
+            self._assessment = self.evidence.assess()
+
+    def conclude(self, cut_short: str | None = None, *, may_pass: bool = False) -> Verdict:
+        """Never raises: a fault in the last measurements is one more reason not to pass."""
+        morph = Morph(threshold=self._policy.morph_threshold)
+        doubts = [cut_short] if cut_short else []
+        try:
+            if self.evidence and self.track is not None and self.evidence.unassessed_frames:
+                self._assess()
+            morph, morph_doubts = self._morph()
+            doubts += morph_doubts
+        except Exception:
+            log.exception("a presentation could not be scored")
+            doubts.append(Reason.INTERNAL_FAULT)
+
+        assessment = self._assessment
+        if assessment.alarms:
+            outcome, reasons = Outcome.ATTACK, [*assessment.alarms, *{Reason.MORPH_SUSPECTED}.intersection(doubts)]
+        elif may_pass and self.ripe and not doubts:
+            outcome, reasons = Outcome.BONA_FIDE, []
+        else:
+            outcome, reasons = Outcome.UNDETERMINED, [*doubts, *self._shortcomings(assessment)]
+            reasons = reasons or [Reason.FACE_LOST if self.track is None else Reason.TOO_FEW_FRAMES]
+        return Verdict(
+            outcome=outcome,
+            reasons=tuple(dict.fromkeys(reasons)),
+            pad=assessment.pad,
+            morph=morph,
+            capture=CaptureLength(frames=self._frames, seconds=round(self._seconds, 3)),
+            bundle=BundleInfo(id=self._bundle.id, trained_on=self._bundle.trained_on),
+        )
+
+    def _shortcomings(self, assessment: Assessment) -> list[str]:
+        if self.evidence is None:
+            return [Reason.NO_FACE] if self._frames else []
+        flaws = [flaw for flaw, count in self._flaws.most_common() if count >= TELLING_SHARE * self._frames]
+        return [*flaws, *assessment.missing] if assessment.missing else []
+
+    def _morph(self) -> tuple[Morph, list[str]]:
+        """The live face's morph risk is only published. A reference has to be measured and found sound."""
+        reference, threshold, scorer = self._reference, self._policy.morph_threshold, MorphScorer(self._bundle)
+        face = self.evidence.fusion.result() if self.evidence else None
+        live = None if face is None else finite(scorer.live(face))
+        if reference is None:
+            return Morph(live=live, threshold=threshold), []
+        if reference.face is None:
+            return Morph(live=live, threshold=threshold), [Reason.REFERENCE_UNREADABLE]
+
+        comparison = None if face is None else scorer.compare(reference.face, face)
+        single, differential = finite(reference.score), finite(comparison.differential) if comparison else None
+        stranger = comparison is not None and not comparison.same_person
+        lacks = {
+            Reason.MORPH_SUSPECTED: max(single or 0, 0 if stranger else differential or 0) >= threshold,
+            Reason.REFERENCE_MISMATCH: stranger,
+            Flaw.NO_DEPTH: face is None and self.evidence is not None,
+            Reason.INTERNAL_FAULT: single is None or (comparison is not None and differential is None),
+        }
+        morph = Morph(live=live, reference=single, differential=differential, threshold=threshold)
+        return morph, [reason for reason, lacking in lacks.items() if lacking]

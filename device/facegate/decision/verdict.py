@@ -1,0 +1,152 @@
+"""What the gate says about a presentation. The JSON form of these types is the public message format."""
+
+import uuid
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer
+
+from facegate.config import SourceKind
+
+Score = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False, description="0 is bona fide, 1 is an attack.")]
+Timestamp = Annotated[
+    AwareDatetime,
+    PlainSerializer(
+        lambda time: time.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        return_type=str,
+        when_used="json",
+    ),
+]
+
+
+class Outcome(StrEnum):
+    BONA_FIDE = "bona_fide"
+    ATTACK = "attack"
+    UNDETERMINED = "undetermined"
+
+
+class Reason(StrEnum):
+    """The gate's own reasons. Each cue names its own, as does the capture's Flaw. docs/decisions.md explains all."""
+
+    TOO_FEW_FRAMES = "too_few_frames"
+    NO_FACE = "no_face"
+    FACE_LOST = "face_lost"
+    FACE_CHANGED = "face_changed"
+    # The reference scan
+    MORPH_SUSPECTED = "morph_suspected"
+    REFERENCE_UNREADABLE = "reference_unreadable"
+    REFERENCE_MISMATCH = "reference_mismatch"
+    # The gate itself
+    CANCELLED = "cancelled"
+    SENSOR_FAULT = "sensor_fault"
+    CALIBRATION_FAULT = "calibration_fault"
+    STORAGE_FAULT = "storage_fault"
+    INTERNAL_FAULT = "internal_fault"
+    SERVICE_STOPPED = "service_stopped"
+
+
+class Guidance(StrEnum):
+    """What the traveller's screen shows. It never depends on an attack score."""
+
+    IDLE = "idle"
+    LOOK_AT_CAMERA = "look_at_camera"
+    MOVE_CLOSER = "move_closer"
+    MOVE_BACK = "move_back"
+    CENTRE_FACE = "centre_face"
+    ONE_AT_A_TIME = "one_at_a_time"
+    HOLD_STILL = "hold_still"
+    OPEN_MOUTH = "open_mouth"
+    DONE = "done"
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(frozen=True, validate_by_name=True, serialize_by_alias=True)
+
+
+class Cues(Message):
+    model_config = ConfigDict(extra="allow")  # cues of an integrator's own, or of a newer gate
+    __pydantic_extra__: dict[str, Score | None]
+
+    reflectance: Score | None = None
+    relief: Score | None = None
+    deformation: Score | None = None
+    pulse: Score | None = None
+
+
+class Pad(Message):
+    score: Score | None = None
+    threshold: Score
+    cues: Cues = Cues()
+
+
+class Morph(Message):
+    live: Score | None = None
+    reference: Score | None = None
+    differential: Score | None = None
+    threshold: Score
+
+
+class CaptureLength(Message):
+    frames: int = Field(ge=0)
+    seconds: float = Field(ge=0, allow_inf_nan=False)
+
+
+class BundleInfo(Message):
+    id: str
+    trained_on: str
+
+
+class Verdict(Message):
+    """The core's judgement. The same frames always give the same verdict."""
+
+    outcome: Outcome
+    reasons: tuple[str, ...]
+    pad: Pad
+    morph: Morph
+    capture: CaptureLength
+    bundle: BundleInfo
+
+    def summary(self) -> str:
+        """One line for a person to read."""
+        morph = {f"morph {name}": score for name, score in self.morph if name != "threshold"}
+        scores = {"PAD": self.pad.score, **dict(self.pad.cues), **morph}
+        measured = ", ".join(f"{name} {score:.2f}" for name, score in scores.items() if score is not None)
+        reasons = f" ({', '.join(self.reasons)})" if self.reasons else ""
+        return f"{self.outcome}{reasons} after {self.capture.seconds:.1f} s; {measured or 'nothing measured'}"
+
+
+class Decision(Verdict):
+    """A verdict with its place in a gate's record. A score is null when it was not measured."""
+
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    id: str
+    device: str
+    epoch: str
+    sequence: int = Field(ge=1)
+    time: Timestamp
+    source: SourceKind
+    transaction: str | None = None
+
+    @classmethod
+    def issue(
+        cls,
+        verdict: Verdict,
+        *,
+        device: str,
+        epoch: str,
+        sequence: int,
+        source: SourceKind,
+        transaction: str | None = None,
+    ) -> "Decision":
+        """Stamps a verdict with a fresh id and the wall clock."""
+        return cls(
+            **dict(verdict),
+            id=uuid.uuid4().hex,
+            device=device,
+            epoch=epoch,
+            sequence=sequence,
+            time=datetime.now(UTC),
+            source=source,
+            transaction=transaction,
+        )

@@ -1,0 +1,161 @@
+"""Puts decisions and their alerts on disk, and only then lets anyone hear of them. Keeps the standing faults."""
+
+import contextlib
+import logging
+import time
+import uuid
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from facegate.config import SourceKind
+from facegate.decision.verdict import Decision, Outcome, Reason, Verdict
+from facegate.messaging.gate_client import GateClient
+from facegate.messaging.messages import ALERT, RESULT_LIFETIME, Alert, AlertKind, Result, now
+from facegate.messaging.outbox import Outbox, StorageError
+
+MAX_FAILED_TRIES, FAILED_TRIES_WINDOW_S = 3, 120.0  # at a 2% referral rate, three in a row are no chance
+
+MAX_UNSTORED_ALERTS = 1000  # older ones are then left to the log
+REMEMBERED_TRANSACTIONS = 1000  # more than can arrive in a command's longest lifetime
+
+log = logging.getLogger(__name__)
+
+
+def findings(verdict: Verdict) -> Iterator[tuple[AlertKind, str]]:
+    if verdict.outcome == Outcome.ATTACK:
+        yield AlertKind.ATTACK, ", ".join(verdict.reasons)
+    if Reason.MORPH_SUSPECTED in verdict.reasons:
+        yield AlertKind.MORPH_SUSPECTED, "the reference scan looks like a morph of two people"
+    if Reason.REFERENCE_MISMATCH in verdict.reasons:
+        yield AlertKind.REFERENCE_MISMATCH, "the reference scan is someone else's, or a morph far from the traveller"
+    if verdict.morph.live is not None and verdict.morph.live >= verdict.morph.threshold:
+        yield AlertKind.LIVE_MORPH, f"the captured face has a morph score of {verdict.morph.live:.2f}"
+
+
+class FailedTries:
+    """Counts faces that were tracked since the last pass. Stepping away and back within a transaction counts too."""
+
+    def __init__(self) -> None:
+        self._times: deque[float] = deque(maxlen=MAX_FAILED_TRIES)
+
+    def too_many(self, verdict: Verdict, tries: int) -> bool:
+        if verdict.outcome == Outcome.BONA_FIDE:
+            self._times.clear()
+        if verdict.outcome == Outcome.BONA_FIDE or Reason.CANCELLED in verdict.reasons:
+            tries -= 1  # the last did not fail
+        self._times.extend([time.monotonic()] * tries)
+        reached = len(self._times) == MAX_FAILED_TRIES and time.monotonic() - self._times[0] < FAILED_TRIES_WINDOW_S
+        if reached or verdict.outcome == Outcome.BONA_FIDE:
+            self._times.clear()
+        return reached
+
+
+def without_pass(verdict: Verdict, reasons: list[Reason]) -> Verdict:
+    """The verdict of a gate that has these faults. An alarm stands."""
+    if not reasons:
+        return verdict
+    outcome = Outcome.ATTACK if verdict.outcome == Outcome.ATTACK else Outcome.UNDETERMINED
+    return verdict.model_copy(
+        update={"outcome": outcome, "reasons": tuple(dict.fromkeys([*verdict.reasons, *reasons]))}
+    )
+
+
+class DecisionLog:
+    """No method raises for a storage failure: that becomes a fault, which `check_storage` later clears."""
+
+    def __init__(self, device: str, source: SourceKind, outbox: Outbox, client: GateClient) -> None:
+        self._device, self._source, self._outbox, self._client = device, source, outbox, client
+        self._unstored: deque[Alert] = deque(maxlen=MAX_UNSTORED_ALERTS)
+        self._transactions: deque[str] = deque(maxlen=REMEMBERED_TRANSACTIONS)
+        self._failed_tries = FailedTries()
+        self.faults: dict[AlertKind, str] = {}
+        self.unrecorded = 0
+
+    @property
+    def fault_reasons(self) -> list[Reason]:
+        return [Reason(kind) for kind in self.faults]
+
+    def record(self, verdict: Verdict, transaction: str | None, tries: int) -> Result:
+        """`tries` is the number of faces that were tracked for this verdict."""
+        verdict = without_pass(verdict, self.fault_reasons)
+        found = list(findings(verdict))
+        if not self.faults and self._failed_tries.too_many(verdict, tries):
+            found.append((AlertKind.REPEATED_FAILURES, f"{MAX_FAILED_TRIES} tries in a row did not pass"))
+        origin: dict[str, Any] = {"device": self._device, "source": self._source, "transaction": transaction}
+        try:
+            epoch, sequence = self._outbox.next_place()
+            decision = Decision.issue(verdict, epoch=epoch, sequence=sequence, **origin)
+            alerts = [self._new_alert(kind, detail, decision=decision.id) for kind, detail in found]
+            self._outbox.add(decision, alerts)
+        except StorageError as error:
+            self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
+            return self._unrecorded(without_pass(verdict, self.fault_reasons), origin, found)
+        self._client.wake()
+        return Result(**dict(decision), expires=decision.time + RESULT_LIFETIME)
+
+    def _unrecorded(self, verdict: Verdict, origin: dict[str, Any], found: list[tuple[AlertKind, str]]) -> Result:
+        self.unrecorded += 1
+        stamp: dict[str, Any] = {"id": uuid.uuid4().hex, "epoch": None, "sequence": None, "time": now()}
+        result = Result(**dict(verdict), **origin, **stamp, expires=stamp["time"] + RESULT_LIFETIME)
+        log.error("not recorded: %s", result.model_dump_json())
+        for kind, detail in found:
+            self.alert(kind, detail, decision=result.id)
+        return result
+
+    def open_transaction(self, transaction: str) -> bool:
+        """False if this id has been used before."""
+        if transaction in self._transactions:
+            return False
+        self._transactions.append(transaction)
+        try:
+            return self._outbox.open_transaction(transaction)
+        except StorageError as error:
+            self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
+            return True
+
+    def _new_alert(self, kind: AlertKind, detail: str, **fields: Any) -> Alert:
+        alert = Alert(device=self._device, kind=kind, detail=detail, **fields)
+        log.warning("alert %s%s: %s", kind, "" if alert.state == "event" else f" {alert.state}", detail)
+        return alert
+
+    def alert(self, kind: AlertKind, detail: str, **fields: Any) -> None:
+        alert = self._new_alert(kind, detail, **fields)
+        self._unstored.append(alert)
+        try:
+            self._store_alerts()
+        except StorageError as error:
+            self._client.send_live(ALERT, alert)  # and again, under the same id, once it is stored
+            self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
+
+    def _store_alerts(self, *more: Alert) -> None:
+        self._outbox.add(None, [*self._unstored, *more])
+        self._unstored.clear()
+        self._client.wake()
+
+    def raise_fault(self, kind: AlertKind, detail: str) -> None:
+        """Only the first cause of an outage makes an alert; health shows the latest."""
+        begins = kind not in self.faults
+        self.faults[kind] = detail
+        if begins:
+            self.alert(kind, detail, state="raised")
+
+    def clear_fault(self, kind: AlertKind) -> None:
+        if self.faults.pop(kind, None) is not None:
+            self.alert(kind, "working again", state="cleared")
+
+    def check_storage(self) -> None:
+        """Raises the fault before a traveller meets it, and clears it once a write has succeeded."""
+        try:
+            self._outbox.check_room()
+        except StorageError as error:
+            self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
+            return
+        if AlertKind.STORAGE_FAULT in self.faults:
+            detail = f"working again; {self.unrecorded} results since the service started are in its log only"
+            with contextlib.suppress(StorageError):
+                self._store_alerts(
+                    Alert(device=self._device, kind=AlertKind.STORAGE_FAULT, state="cleared", detail=detail)
+                )
+                del self.faults[AlertKind.STORAGE_FAULT]
+                log.warning("alert storage_fault cleared: %s", detail)

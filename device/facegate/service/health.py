@@ -1,0 +1,108 @@
+"""What the service does once a second: the watchdog, health, storage checks and the network thread's news."""
+
+import contextlib
+import json
+import logging
+import math
+import time
+from importlib.metadata import version
+
+from facegate.config import Config
+from facegate.decision.verdict import BundleInfo
+from facegate.messaging.gate_client import GateClient
+from facegate.messaging.messages import AlertKind, Health
+from facegate.messaging.outbox import Backlog, Outbox, StorageError
+from facegate.sensors.capture import Feed
+from facegate.service.decision_log import DecisionLog
+from facegate.service.host import notify_systemd
+
+ROUND_S = 1.0
+HEALTH_EVERY_S = 10.0
+REFUSAL_ALERT_EVERY_S = 60.0  # so that a stream of bad commands cannot fill the outbox
+NETWORK_STUCK_S = 120.0  # beyond any time-out of a name server or a connection attempt
+
+log = logging.getLogger(__name__)
+
+
+class HealthMonitor:
+    def __init__(
+        self,
+        config: Config,
+        bundle: BundleInfo,
+        feed: Feed,
+        outbox: Outbox,
+        client: GateClient,
+        decision_log: DecisionLog,
+    ) -> None:
+        self._config, self._bundle, self._feed = config, bundle, feed
+        self._outbox, self._client, self._decision_log = outbox, client, decision_log
+        self._version = version("facegate")
+        self._started_at = self._health_at = time.monotonic()
+        self._round_at = self._refusal_alert_at = -math.inf
+        self._frames = self._refusals_told = 0
+        self._dropped_at_start = feed.dropped  # while the models were loading
+        self._backlog = Backlog()
+        self._told: tuple[object, ...] = ()
+
+    def count_frame(self) -> None:
+        self._frames += 1
+
+    def run(self) -> None:
+        """For every turn of the main loop: that is what makes the watchdog a sign of progress."""
+        moment = time.monotonic()
+        if moment - self._round_at >= ROUND_S:
+            self._round_at = moment
+            if moment - self._client.progress_at < NETWORK_STUCK_S:
+                notify_systemd("WATCHDOG=1")
+            self._tend_storage()
+            self.relay_network_news()
+        state = (*self._decision_log.faults.items(), self._client.problem, self._client.connected)
+        if state != self._told or moment - self._health_at >= HEALTH_EVERY_S:
+            self._told = state
+            self.send_health()
+
+    def _tend_storage(self) -> None:
+        self._decision_log.check_storage()
+        with contextlib.suppress(StorageError):
+            self._outbox.prune(self._config.storage.history_days * 86_400)
+
+    def relay_network_news(self) -> None:
+        inbox = self._client.inbox
+        untold = inbox.refused - self._refusals_told
+        if untold and time.monotonic() - self._refusal_alert_at >= REFUSAL_ALERT_EVERY_S:
+            self._refusal_alert_at, self._refusals_told = time.monotonic(), self._refusals_told + untold
+            self._decision_log.alert(AlertKind.COMMAND_REFUSED, f"{untold} refused; the last was {inbox.last_refusal}")
+        while not self._client.set_aside.empty():
+            entry, cause = self._client.set_aside.get()
+            message = json.loads(entry.payload)
+            detail = f"{entry.topic} {message['id']}: {cause}; see `facegate outbox`"
+            if message.get("kind") == AlertKind.MESSAGE_SET_ASIDE:  # an alert about it would meet the same end
+                log.error("set aside %s", detail)
+            else:
+                self._decision_log.alert(AlertKind.MESSAGE_SET_ASIDE, detail)
+
+    def send_health(self) -> None:
+        moment, faults = time.monotonic(), self._decision_log.faults
+        with contextlib.suppress(StorageError):
+            self._backlog = self._outbox.backlog()
+        health = Health(
+            device=self._config.device_id,
+            state="fault" if faults else "ready",
+            faults=faults,
+            version=self._version,
+            bundle=self._bundle,
+            source=self._feed.kind,
+            mode=self._config.gate.mode,
+            uptime_s=round(moment - self._started_at, 1),
+            fps=round(self._frames / max(moment - self._health_at, ROUND_S), 1),
+            dropped_frames=self._feed.dropped - self._dropped_at_start,
+            queued=self._backlog.queued,
+            set_aside=self._backlog.set_aside,
+            unrecorded=self._decision_log.unrecorded,
+            refused_commands=self._client.inbox.refused,
+            broker_problem=self._client.problem,
+        )
+        self._frames, self._health_at = 0, moment
+        self._client.send_health(health)
+        troubles = "; ".join(filter(None, [*faults.values(), self._client.problem])).replace("\n", " ")
+        notify_systemd(f"STATUS={troubles or 'ready'}")

@@ -1,0 +1,45 @@
+"""The live messages: results for the door, guidance for the screen, and portraits for the matcher."""
+
+import logging
+import math
+import time
+
+import cv2
+
+from facegate.decision.verdict import Guidance, Outcome
+from facegate.messaging.gate_client import GateClient
+from facegate.messaging.messages import GUIDANCE, PORTRAIT, RESULT, Portrait, Prompt, Result, now
+from facegate_models.frame import Array
+
+GUIDANCE_EVERY_S = 1.0  # it is not retained, and a screen may have just started
+
+log = logging.getLogger(__name__)
+
+
+class LivePublisher:
+    def __init__(self, client: GateClient) -> None:
+        self._client = client
+        self._guidance, self._guided_at = Guidance.IDLE, -math.inf
+        self.standing: Result | None = None
+        """The last pass, until it is withdrawn."""
+
+    def result(self, result: Result, portrait: Array | None) -> None:
+        if portrait is not None:
+            jpeg = cv2.imencode(".jpg", cv2.cvtColor(portrait, cv2.COLOR_RGB2BGR))[1].tobytes()
+            self._client.send_live(PORTRAIT, Portrait(id=result.id, transaction=result.transaction, jpeg=jpeg))
+        self._client.send_live(RESULT, result)
+        self.standing = result if result.outcome == Outcome.BONA_FIDE else None
+        log.info("decision %s: %s", result.sequence or "(not recorded)", " ".join([result.outcome, *result.reasons]))
+
+    def withdraw(self, reason: str) -> None:
+        """Takes back a pass that has not yet expired, if there is one."""
+        if self.standing and now() < self.standing.expires:
+            self._client.send_live(RESULT, self.standing.withdrawal(reason))
+        self.standing = None
+
+    def guide(self, guidance: Guidance | None = None) -> None:
+        """None repeats the last."""
+        guidance = guidance or self._guidance
+        if guidance != self._guidance or time.monotonic() - self._guided_at >= GUIDANCE_EVERY_S:
+            self._guidance, self._guided_at = guidance, time.monotonic()
+            self._client.send_live(GUIDANCE, Prompt(guidance=guidance))

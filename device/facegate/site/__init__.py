@@ -1,0 +1,1 @@
+"""What commissioning found at one gate, and whether it still holds."""

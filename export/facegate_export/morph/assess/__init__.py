@@ -1,0 +1,1 @@
+"""Measures the quality and threat of morphs, and the detectors' error rates."""

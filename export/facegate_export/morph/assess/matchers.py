@@ -1,0 +1,116 @@
+"""Face matchers, and their scores over a batch of morphs. Each gives an embedding; nearer is more alike."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from facegate.scans.canonical import canonical_face
+from facegate.scans.reading import load_scan
+from facegate_export.data.scans import people_in
+from facegate_export.data.tables import read_rows
+from facegate_export.morph.generate.making import LIST, LIST_COLUMNS
+from facegate_export.morph.networks import RELIEF, input_of, shape_example
+from facegate_models.engine import Engine
+from facegate_models.errors import InputError
+from facegate_models.face.networks import face_networks
+from facegate_models.frame import Array
+from facegate_models.geometry.fits import invert, sample, similarity_2d
+from facegate_models.morph.face import Face3D, to_cells
+
+Matcher = Callable[[Face3D], Array | None]
+"""Gives None for a face that lacks what the matcher looks at."""
+
+FOLDER = Path(__file__).with_name("trained")
+OWN_MATCHERS = {"led3d": RELIEF, "pointnet++": "points"}
+# Mesh points, and where they lie in the pictures that dlib's and ArcFace's networks were trained on.
+DLIB = ([263, 362, 33, 133, 2], np.array([(111.0, 46.3), (89.6, 47.9), (37.1, 46.4), (58.4, 47.9), (74.0, 87.8)]) / 150)
+ARCFACE = (
+    [159, 386, 4, 61, 291],
+    np.array([(38.3, 49.7), (73.5, 49.5), (56.0, 71.7), (41.5, 92.4), (70.7, 92.2)]) / 112,
+)
+ARCFACE_PX = 112
+PIXEL_RANGES = {"0..255": (1.0, 0.0), "0..1": (1 / 255, 0.0), "-1..1": (1 / 127.5, -1.0)}
+
+MOST_IMPOSTORS = 200_000  # 200 false matches at an FMR of 0.1%; all pairs would grow with the square of the scans
+
+
+def load_matcher(name: str, pixel_range: str = "0..255") -> Matcher:
+    """One of OWN_MATCHERS, or the path of a 2D face embedding in ONNX."""
+    if name not in OWN_MATCHERS:
+        return _picture_matcher(Path(name), pixel_range)
+    network, takes = Engine().load(FOLDER / f"{name}.onnx"), OWN_MATCHERS[name]
+
+    def embed(face: Face3D) -> Array:
+        embedding = network({takes: np.ascontiguousarray(shape_example(face, takes)[None])})[0].ravel()
+        unit: Array = embedding / np.linalg.norm(embedding)
+        return unit
+
+    return embed
+
+
+def _picture_matcher(path: Path, pixel_range: str) -> Matcher:
+    if not path.is_file():
+        raise InputError(f"{path}: no such matcher; name an ONNX file, or one of {', '.join(OWN_MATCHERS)}")
+    name, shape = input_of(path)
+    planar = shape[1:2] == [3]
+    side = shape[2] if len(shape) == 4 else None
+    if side is None or shape[1:] not in ([3, side, side], [side, side, 3]):
+        raise InputError(f"{path}: takes {shape}, but a 2D matcher takes square RGB pictures of a fixed size")
+    network, (gain, offset) = Engine().load(path), PIXEL_RANGES[pixel_range]
+    points, places = ARCFACE if side == ARCFACE_PX else DLIB
+
+    def embed(face: Face3D) -> Array | None:
+        if face.color is None:
+            return None
+        to_crop = similarity_2d(to_cells(face.landmarks_mm[points], face.step_mm), places * side)
+        crop = sample(face.color, invert(to_crop), (side, side)).astype(np.float32) * gain + offset
+        embedding = network({name: np.ascontiguousarray((crop.transpose(2, 0, 1) if planar else crop)[None])})[
+            0
+        ].ravel()
+        unit: Array = embedding / np.linalg.norm(embedding)
+        return unit
+
+    return embed
+
+
+def matcher_scores(morphs: Path, people: Path, matchers: dict[str, Matcher]) -> Iterator[tuple[str, str, str, float]]:
+    """Rows of a score file, with cosine similarities. A scan that went into a morph is never its probe."""
+    scans = {name: [scan.resolve() for scan in own] for name, own in people_in(people).items()}
+    owner = {scan: name for name, own in scans.items() for scan in own}
+    probes: dict[Path, list[Path]] = {}
+    for line, row in read_rows(morphs / LIST, LIST_COLUMNS):
+        morph = morphs / row["morph"]
+        for source in ((morphs / row[column]).resolve() for column in LIST_COLUMNS[1:]):
+            if source not in owner:
+                raise InputError(f"{morphs / LIST}, line {line}: {source} is not among the scans in {people}")
+            if len(scans[owner[source]]) < 2:
+                raise InputError(f"{source}: is that person's only scan, and a probe must be another capture")
+            probes.setdefault(morph, []).extend(scan for scan in scans[owner[source]] if scan != source)
+
+    embeddings: dict[str, dict[Path, Array]] = {name: {} for name in matchers}
+    for path in tqdm([*owner, *probes], "embedding", unit="scan", disable=None):
+        face = canonical_face(load_scan(path), str(path), face_networks(Engine()))
+        for name, matcher in matchers.items():
+            if (embedding := matcher(face)) is None:
+                raise InputError(f"{path}: has no colour, which the matcher {name} needs")
+            embeddings[name][path] = embedding
+
+    paths, impostors = list(owner), impostor_pairs(list(owner.values()))
+    for name, of in embeddings.items():
+        for morph, others in probes.items():
+            yield from ((name, morph.name, owner[probe], float(of[morph] @ of[probe])) for probe in others)
+        yield from ((name, "", "", float(of[paths[a]] @ of[paths[b]])) for a, b in impostors)
+
+
+def impostor_pairs(owners: list[str]) -> Array:
+    """Pairs (n, 2) of scans of different people: all of them, or a sample if they are too many."""
+    count = len(owners)
+    if count * (count - 1) // 2 <= MOST_IMPOSTORS:
+        pairs = np.transpose(np.triu_indices(count, 1))
+    else:
+        pairs = np.random.default_rng(0).integers(count, size=(MOST_IMPOSTORS, 2))
+    first, second = np.array(owners)[pairs].T
+    different: Array = pairs[first != second]
+    return different

@@ -1,0 +1,1 @@
+"""Makes morphs, and the simulated captures that detectors learn from."""

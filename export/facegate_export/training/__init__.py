@@ -1,0 +1,1 @@
+"""What all models share: the trainer, error rates, and export with parity checks."""

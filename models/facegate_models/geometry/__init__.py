@@ -1,0 +1,1 @@
+"""Projection, fits and surfaces, with no knowledge of faces."""

@@ -1,0 +1,213 @@
+"""No decision is lost or reordered, whatever happens to the broker, the disk or the service."""
+
+import contextlib
+import json
+import os
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+
+import pytest
+from click.testing import CliRunner
+
+from doubles.service import ScriptedCamera, running, scripted_service, traveller
+from facegate.cli import main
+from facegate.messaging import client, outbox_sender
+from facegate.messaging.gate_client import GateClient
+from facegate.messaging.outbox import Backlog, Outbox, read_backlog, read_history
+from facegate.service import health
+from rigs.brokers import ROOT, Mosquitto, Subscriber, configure, wait_for
+from rigs.examples import decision
+
+WITH_RIGS = os.environ | {"PYTHONPATH": f"{ROOT}/tests:{ROOT}/benchmarks"}
+
+
+def fill(state_dir, *decisions):
+    state_dir.mkdir(exist_ok=True)
+    with contextlib.closing(Outbox(state_dir, 1000)) as outbox:
+        for each in decisions:
+            outbox.add(each)
+
+
+def facegate(*arguments):
+    return CliRunner().invoke(main, [str(argument) for argument in arguments])
+
+
+@pytest.mark.parametrize(("total", "kills"), [(600, 3), pytest.param(10_000, 20, marks=pytest.mark.soak)])
+def test_all_arrive_in_order_through_restarts_freezes_refusals_and_kills(broker, observer, tmp_path, total, kills):
+    config, chance = configure(broker.config(keepalive_s=1), tmp_path / "state"), random.Random(total)
+    (tmp_path / "config.json").write_text(config.model_dump_json())
+    command = [sys.executable, "-m", "doubles.busy_gate", tmp_path / "config.json", str(total), "0.01"]
+    log = (tmp_path / "log").open("w")
+    counter = Outbox(config.state_dir, 1)
+    counter.next_place()
+
+    def launch():
+        return subprocess.Popen(command, env=WITH_RIGS, stderr=log)
+
+    def decide(more):
+        goal = min(counter.next_place()[1] + more, total + 1)
+        wait_for(lambda: counter.next_place()[1] >= goal, 120)
+
+    troubles = [
+        (broker.stop, broker.start),
+        (broker.freeze, broker.thaw),
+        (lambda: broker.forbid("decision"), broker.forbid),
+    ]
+    gate, share = launch(), total // kills
+    try:
+        for round_ in range(kills):
+            begin, end = troubles[round_ % 3]
+            decide(chance.randint(share // 8, share // 4))
+            begin()
+            decide(share // 2)
+            if chance.random() < 0.5:  # the kill falls either in the trouble or in the recovery from it
+                end()
+                end = None
+                decide(chance.randint(1, share // 5))
+            time.sleep(chance.uniform(0, 0.02))
+            assert gate.poll() is None
+            gate.kill()
+            gate.wait()
+            gate = launch()
+            if end:
+                end()
+        decide(total)
+        wait_for(lambda: read_backlog(config.state_dir) == Backlog(), 120)
+        wait_for(lambda: time.sleep(0.2) or observer.heard("decision")[-1]["sequence"] == total, 120)
+    finally:
+        gate.kill()
+        gate.wait()
+        log.close()
+        counter.close()
+    heard = observer.heard("decision")
+    first_arrivals = list({each["id"]: each for each in heard}.values())
+    print(f"{len(first_arrivals)} decisions, {len(heard) - total} duplicates, {kills} kills")
+    assert [each["sequence"] for each in first_arrivals] == list(range(1, total + 1))
+    assert len({each["epoch"] for each in heard}) == 1
+    assert {result["id"] for result in observer.heard("result")} <= {each["id"] for each in heard}
+    assert "offline" in observer.heard("status")
+    assert "Not authorized" in (tmp_path / "log").read_text()
+
+
+@pytest.mark.parametrize("limit", ["max_packet_size 2000", "message_size_limit 2000"])
+def test_a_message_too_large_for_the_broker_is_set_aside_and_can_be_retried(tmp_path, limit, monkeypatch):
+    monkeypatch.setattr(client, "RETRY_S", (0.01, 0.05))
+    state = tmp_path / "state"
+    fill(state, decision(1), large := decision(2, transaction="x" * 3000), decision(3))
+    for settings, sequences in [(limit, [1, 3]), ("", [2])]:
+        with Mosquitto(tmp_path / "broker", extra=settings) as broker, Subscriber(broker) as subscriber:
+            with running(scripted_service(configure(broker.config(), state), ScriptedCamera())):
+                assert [each["sequence"] for each in subscriber.wait("decision", len(sequences))] == sequences
+                if settings:
+                    assert large.id in subscriber.wait("alert", kind="message_set_aside")[0]["detail"]
+            assert read_backlog(state) == Backlog(set_aside=len(sequences) - 1)
+            assert "0 set aside" in facegate("outbox", "--state-dir", state, "--retry").output
+
+
+def test_a_frozen_broker_sets_nothing_aside(open_broker, tmp_path, monkeypatch):
+    monkeypatch.setattr(outbox_sender, "MAX_HANG_UPS", 1)
+    config = configure(open_broker.config(keepalive_s=1), tmp_path / "state")
+    with contextlib.closing(Outbox(config.state_dir, 10)) as outbox, Subscriber(open_broker) as subscriber:
+        client = GateClient(config, outbox)
+        with client:
+            client.tried.wait()
+            open_broker.freeze()
+            outbox.add(decision())
+            wait_for(lambda: client.problem)
+            open_broker.thaw()
+            wait_for(lambda: outbox.backlog() == Backlog())
+        assert subscriber.wait("decision")[0]["sequence"] == 1
+
+
+def test_refused_alerts_hold_up_no_decision(broker, observer, tmp_path):
+    broker.forbid("alert")
+    camera = ScriptedCamera()
+    with running(scripted_service(configure(broker.config(), tmp_path / "state"), camera)) as service:
+        service._decision_log.alert("attack", "first in the outbox")
+        camera.show(*traveller())
+        observer.wait("decision")
+        broker.forbid()
+        observer.wait("alert")
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", disk], capture_output=True).returncode:
+        pytest.skip("needs the right to mount a small file system")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+@pytest.mark.parametrize("from_the_start", [False, True])
+def test_on_a_full_disk_nobody_passes_and_all_is_well_afterwards(
+    broker, observer, small_disk, monkeypatch, from_the_start
+):
+    def fill_disk():
+        with contextlib.suppress(OSError), (small_disk / "ballast").open("wb", buffering=0) as file:
+            while file.write(bytes(4096)):
+                pass
+
+    monkeypatch.setattr(health, "ROUND_S", 0.05)
+    camera, config = ScriptedCamera(), configure(broker.config(), small_disk / "state")
+    fill(config.state_dir, decision(1))
+    broker.forbid("decision")
+    if from_the_start:
+        fill_disk()
+    with running(scripted_service(config, camera)):
+        observer.wait("health")
+        fill_disk()
+        observer.wait("health", state="fault")
+        camera.show(*traveller())
+        assert [(each["outcome"], each["reasons"]) for each in observer.wait("result")] == [
+            ("undetermined", ["storage_fault"])
+        ]
+        broker.forbid()
+        if not from_the_start:
+            observer.wait("decision")
+        (small_disk / "ballast").unlink()
+        observer.wait("alert", kind="storage_fault", state="cleared")
+        camera.show(*traveller())
+        assert [each["sequence"] for each in observer.wait("decision", 2)] == [1, 2]
+        wait_for(lambda: read_backlog(config.state_dir) == Backlog())
+    assert [json.loads(row)["state"] for row in read_history(config.state_dir, "alert", 0, 1e12)] == [
+        "raised",
+        "cleared",
+    ]
+
+
+def test_a_decision_is_synced_to_disk_before_it_is_returned(tmp_path):
+    script = (
+        "import os, sys, pathlib; from facegate.messaging.outbox import Outbox; from rigs.examples import decision;"
+        "box = Outbox(pathlib.Path(sys.argv[1]), 9); box.add(decision(1)); box.mark_delivered('decision', 1);"
+        "os.getppid(); box.add(decision(2)); os.getppid(); os._exit(0)"
+    )
+    trace = ["strace", "-e", "trace=fsync,fdatasync,getppid", sys.executable, "-c", script, tmp_path]
+    calls = subprocess.run(trace, capture_output=True, text=True, env=WITH_RIGS)
+    assert "sync(" in calls.stderr.split("getppid")[-2]
+
+
+def test_history_exports_a_period_as_it_was_published(tmp_path):
+    days = [decision(day).model_copy(update={"time": decision().time.replace(2026, 3, day, 12)}) for day in (1, 2, 3)]
+    fill(tmp_path, *days)
+    exported = facegate(
+        "history", "--state-dir", tmp_path, "--since", "2026-03-02", "--until", "2026-03-03T12:00+02:00"
+    )
+    assert exported.stdout == days[1].model_dump_json() + "\n"
+    assert facegate("history", "--state-dir", tmp_path, "--since", "01/02/2026").exit_code == 2
+    assert "holds no history" in facegate("history", "--state-dir", tmp_path / "absent").stderr
+
+
+def test_an_outbox_of_a_newer_format_is_refused_untouched(tmp_path):
+    fill(tmp_path, decision())
+    with contextlib.closing(sqlite3.connect(tmp_path / "outbox.sqlite")) as database:
+        database.execute("PRAGMA user_version = 2")
+    before = (tmp_path / "outbox.sqlite").read_bytes()
+    for command in (["history"], ["outbox"], ["selftest"]):
+        (tmp_path / "config").write_text(f'state_dir = "{tmp_path}"')
+        refused = facegate(*command, "--config", tmp_path / "config")
+        assert (refused.exit_code, "has format 2" in refused.stderr) == (2, True)
+    assert (tmp_path / "outbox.sqlite").read_bytes() == before

@@ -1,0 +1,111 @@
+"""The door client against a real broker, with the test playing the gate."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from facegate.decision.verdict import Reason
+from facegate.messaging.door import Door, read_scan
+from facegate.messaging.messages import MAX_SCAN_BYTES, Portrait, encode, now
+from facegate_models.errors import InputError
+from rigs.brokers import DEVICE
+from rigs.examples import result
+
+
+@pytest.fixture
+def ask(broker, observer):
+    """Starts a transaction, and gives its id and the door's coming answer."""
+    with ThreadPoolExecutor() as pool:
+
+        def start(timeout_s=20.0):
+            before = len([command for command in observer.heard("command") if command["action"] == "start"])
+            answer = pool.submit(Door(broker.config("door-07"), DEVICE).admit, timeout_s=timeout_s)
+            return observer.wait("command", before + 1, action="start")[-1]["transaction"], answer
+
+        yield start
+
+
+def test_a_fresh_pass_opens_and_brings_its_portrait(ask, observer):
+    transaction, answer = ask()
+    passed = result(transaction)
+    observer.send("portrait", encode(Portrait(id=passed.id, transaction=transaction, jpeg=b"\xff\xd8\xff")))
+    observer.send("result", b"not JSON")
+    observer.send("result", encode(passed))
+    admission = answer.result()
+    assert (admission.open, admission.result.id, admission.portrait) == (True, passed.id, b"\xff\xd8\xff")
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"outcome": "attack"}, "attack"),
+        ({"outcome": "undetermined", "reasons": ["no_sign_of_life"]}, "no_sign_of_life"),
+        ({"source": "simulated"}, "not a camera"),
+        ({"source": "recording"}, "not a camera"),
+        ({"withdrawn": True}, "withdrawn"),
+        ({"expires": timedelta(0)}, "expired"),
+        ({"expires": timedelta(seconds=30)}, "clock is ahead"),
+    ],
+)
+def test_an_unfit_result_keeps_the_door_shut_and_a_later_pass_cannot_undo_that(ask, observer, fields, cause):
+    transaction, answer = ask()
+    fields = {key: now() + value if key == "expires" else value for key, value in fields.items()}
+    observer.send("result", encode(result(transaction, **fields)))
+    observer.send("result", encode(result(transaction)))
+    assert not answer.result().open
+    assert cause in answer.result().cause
+
+
+def test_repeated_foreign_and_retained_passes_are_ignored_and_the_transaction_is_cancelled(ask, observer):
+    earlier, answer = ask()
+    observer.send("result", used := encode(result(earlier)))
+    assert answer.result().open
+    transaction, answer = ask(timeout_s=1.5)
+    for payload in (
+        used,
+        encode(result(None)),
+        encode(result("another")),
+        encode(result(transaction, device="gate-08")),
+    ):
+        observer.send("result", payload)
+    observer.send("result", encode(result(transaction)), device="gate-08")
+    observer.send("result", encode(result(transaction)), retain=True)
+    assert (answer.result().open, answer.result().result) == (False, None)
+    observer.wait("command", action="cancel", transaction=transaction)
+
+
+@pytest.mark.parametrize(("frozen_s", "withdrawn", "cause"), [(2.2, False, "expired"), (0.5, True, "withdrawn")])
+def test_a_broker_that_wakes_from_a_freeze_opens_nothing(ask, broker, observer, frozen_s, withdrawn, cause):
+    transaction, answer = ask()
+    passed, publish = result(transaction), observer.client.publish
+    broker.freeze()
+    publish(f"facegate/{DEVICE}/result", encode(passed))
+    for _ in range(50):  # the withdrawal is not the very next thing that the broker reads
+        publish(f"facegate/{DEVICE}/guidance", b"{}")
+    if withdrawn:
+        publish(f"facegate/{DEVICE}/result", encode(passed.withdrawal(Reason.FACE_LOST)))
+    time.sleep(frozen_s)
+    broker.thaw()
+    assert not answer.result().open
+    assert cause in answer.result().cause or (withdrawn and "expired" in answer.result().cause)
+
+
+def test_a_missing_gate_broker_or_permission_keeps_the_door_shut(broker, observer):
+    observer.send("status", "offline", retain=True)
+    assert Door(broker.config("door-07"), DEVICE).admit().cause == "the gate is offline"
+    admission = Door(broker.config("screen-07"), DEVICE).admit()
+    assert (admission.open, admission.cause) == (False, "the broker refused the command: Not authorized")
+    broker.stop()
+    assert not Door(broker.config("door-07"), DEVICE).admit().open
+
+
+def test_a_scan_is_known_by_its_ending_and_refused_over_the_limit(tmp_path):
+    (scan := tmp_path / "Pass é.PLY").write_bytes(b"ply")
+    assert (read_scan(scan).format, read_scan(scan).data) == ("ply", b"ply")
+    with pytest.raises(InputError, match=r"must be a \.ply"):
+        read_scan(scan.rename(tmp_path / "face.stl"))
+    scan.write_bytes(bytes(MAX_SCAN_BYTES + 1))
+    with pytest.raises(InputError, match="over the limit"):
+        read_scan(scan)

@@ -1,0 +1,53 @@
+import itertools
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from facegate.recording import Label, open_recording, read_label, write_label
+from facegate.sensors.recorder import make_label
+from facegate.simulator.scene import empty_gate, simulate
+from facegate_models.errors import InputError
+
+
+def test_each_presentation_gets_a_labelled_folder_and_none_is_overwritten(facegate, recorded, tmp_path):
+    scenes = [simulate("rigid_mask", 0, 16), itertools.islice(empty_gate(), 20), simulate("rigid_mask", 1, 24)]
+    source, output = recorded(itertools.chain(*scenes)), tmp_path / "site é"
+    command = ["record", "--source", source, "--label", "resin", "--person", "../Zoë 7", "--group", "V", "-o", output]
+    folders = [Path(line) for extra in ([], ["--count", 1]) for line in facegate(*command, *extra).stdout.splitlines()]
+    assert sorted(output.iterdir()) == folders and len(folders) == 3
+    assert {read_label(folder) for folder in folders} == {Label(kind="resin", person="../Zoë 7", group="V")}
+    assert folders[0].stat().st_mode & 0o077 == 0
+    *_, last = open_recording(folders[1])
+    *_, original = open_recording(source)
+    assert np.array_equal(last.color, original.color) and np.array_equal(last.depth_m, original.depth_m)
+
+
+def test_a_live_presentation_is_recorded_whole_with_exposure_held(facegate, plugins, tmp_path):
+    command = ["record", "--source", f"visitors:{tmp_path}", "--label", "bona_fide", "--person", "p", "--seconds", 3]
+    recording = open_recording(Path(facegate(*command, "-o", tmp_path / "out").stdout.strip()))
+    assert recording.fps == 30 and 80 <= len(recording) <= 90
+    assert (tmp_path / "holds").read_text().split()[0] == "True"
+
+
+def test_a_source_with_no_face_is_bad_input(facegate, recorded, tmp_path):
+    command = ["record", "--source", recorded(itertools.islice(empty_gate(), 3)), "--label", "x", "--person", "p"]
+    assert "no presentation" in facegate(*command, "-o", tmp_path / "out", status=2).stderr
+
+
+@pytest.mark.parametrize("typed", ["bona_fide", "Bona Fide", "bona-fide", "BONAFIDE "])
+def test_bona_fide_however_spelt_is_no_attack(typed):
+    assert not make_label(typed, "p", None).is_attack
+
+
+@pytest.mark.parametrize(("kind", "person"), [("live", "p"), ("Real", "p"), (" ", "p"), ("mask", "")])
+def test_a_doubtful_label_is_refused(kind, person):
+    with pytest.raises(InputError, match="--label"):
+        make_label(kind, person, None)
+
+
+def test_a_copy_of_a_simulated_recording_stays_simulated(facegate, recorded, tmp_path):
+    source = recorded(simulate("bona_fide", 0, 16))
+    write_label(source, Label(kind="bona_fide", person="0", simulated=True))
+    facegate("record", "--source", source, "--label", "bona_fide", "--person", "p", "-o", tmp_path / "site")
+    assert [read_label(folder).simulated for folder in (tmp_path / "site").iterdir()] == [True]

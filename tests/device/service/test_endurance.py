@@ -1,0 +1,66 @@
+"""The whole service, with its sensor process, real models and a real broker, must not grow."""
+
+import itertools
+import statistics
+import subprocess
+import time
+from collections import Counter
+
+import psutil
+import pytest
+
+from facegate.simulator.scene import empty_gate, simulate
+from rigs.brokers import DEVICE, Subscriber
+from rigs.replay import FACEGATE, write_reel
+
+KINDS = ["bona_fide", "flat_print", "rigid_mask"]
+FACE_FRAMES, EMPTY_FRAMES, SPEED = 95, 15, 2.0
+
+
+@pytest.mark.parametrize(
+    ("presentations", "seconds", "allowed_mb"), [(10, 0, 12), pytest.param(1000, 1800, 5, marks=pytest.mark.soak)]
+)
+def test_memory_files_and_threads_stay_flat(open_broker, tmp_path, presentations, seconds, allowed_mb):
+    frames = itertools.chain.from_iterable(
+        itertools.chain(simulate(kind, 2, FACE_FRAMES), itertools.islice(empty_gate(), EMPTY_FRAMES)) for kind in KINDS
+    )
+    source, environment = write_reel(tmp_path / "reel", frames, SPEED)
+    options = [
+        "--source",
+        source,
+        "--broker",
+        open_broker.url,
+        "--device-id",
+        DEVICE,
+        "--state-dir",
+        tmp_path / "state",
+    ]
+    (tmp_path / "empty.toml").touch()
+    command, samples = [*FACEGATE, "run", "--config", tmp_path / "empty.toml", *options], []
+    with (
+        Subscriber(open_broker, topic=f"facegate/{DEVICE}/decision") as subscriber,
+        psutil.Popen(command, env=environment, stderr=subprocess.DEVNULL) as process,
+    ):
+        try:
+            subscriber.wait("decision", len(KINDS), timeout_s=120)
+            began, family = time.monotonic(), [process, *process.children()]
+            while len(subscriber.messages) < presentations or time.monotonic() - began < seconds:
+                assert time.monotonic() - began < 2 * seconds + 180
+                time.sleep(0.25 + seconds / 1000)
+                usage = [(each.memory_info().rss / 1e6, each.num_fds(), each.num_threads()) for each in family]
+                samples.append([sum(column) for column in zip(*usage, strict=True)])
+        finally:
+            process.terminate()
+            (tmp_path / "reel/pixels").unlink()
+    assert process.returncode == 0
+    decisions, quarter = subscriber.heard("decision"), len(samples) // 4
+    early, late = (
+        [statistics.median_low(column) for column in zip(*part, strict=True)]
+        for part in (samples[quarter : 2 * quarter], samples[-quarter:])
+    )
+    print(f"{Counter(each['outcome'] for each in decisions)} in {time.monotonic() - began:.0f} s")
+    print(f"MB, files and threads: {early} in the second quarter, {late} in the last")
+    assert [each["sequence"] for each in decisions] == list(range(1, len(decisions) + 1))
+    assert not any("internal_fault" in each["reasons"] for each in decisions)
+    assert late[0] - early[0] < allowed_mb
+    assert late[1:] == early[1:]

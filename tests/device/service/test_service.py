@@ -1,0 +1,383 @@
+"""What a subscriber of a real broker hears from the service."""
+
+import base64
+import contextlib
+import json
+import socket
+import sqlite3
+import time
+from datetime import datetime, timedelta
+
+import cv2
+import jsonschema
+import numpy as np
+import pytest
+
+from doubles.service import ScriptedCamera, running, scene, scripted_service, start, traveller
+from facegate.messaging.outbox import read_backlog, read_history
+from facegate.sensors.capture import SensorFault
+from facegate.service import health as housekeeping
+from facegate.service import loop
+from facegate.site.drift import Drift
+from facegate.site.profile import Profile, SiteThresholds
+from rigs.brokers import ROOT, configure, wait_for
+from rigs.examples import verdict
+
+
+@pytest.fixture
+def camera():
+    return ScriptedCamera()
+
+
+@pytest.fixture
+def serve(broker, observer, camera, tmp_path, monkeypatch):
+    monkeypatch.setattr(housekeeping, "ROUND_S", 0.05)
+    monkeypatch.setattr(housekeeping, "REFUSAL_ALERT_EVERY_S", 0)
+    monkeypatch.setattr(loop, "RECOVERY_S", 0.2)
+
+    @contextlib.contextmanager
+    def service(profile=None, **sections):
+        before = observer.heard("status").count("online")
+        config = configure(broker.config(), tmp_path / "state", **sections)
+        with running(scripted_service(config, camera, profile)) as started:
+            wait_for(lambda: observer.heard("status").count("online") > before)
+            yield started
+
+    return service
+
+
+@pytest.fixture
+def commanded(serve):
+    with serve(gate={"mode": "command"}) as service:
+        yield service
+
+
+def test_every_topic_carries_what_its_published_schema_says(serve, camera, observer):
+    with serve(gate={"publish_portrait": True}):
+        camera.show(*traveller(verdict("attack", ["flat_face"], pad=0.9)))
+        (result,), (decision,), (alert,) = (observer.wait(name) for name in ("result", "decision", "alert"))
+    wait_for(lambda: observer.heard("status") == ["online", "stopped"])
+    for name in ("result", "decision", "alert", "guidance", "portrait", "status", "health"):
+        for message in observer.wait(name):
+            jsonschema.validate(message, json.loads((ROOT / f"docs/api/{name}.json").read_text()))
+    assert decision.items() < result.items()
+    assert datetime.fromisoformat(result["expires"]) - datetime.fromisoformat(result["time"]) == timedelta(seconds=2)
+    assert (alert["kind"], alert["decision"]) == ("attack", decision["id"])
+    (portrait,) = observer.heard("portrait")
+    picture = cv2.imdecode(
+        np.frombuffer(base64.b64decode(portrait["jpeg"], validate=True), np.uint8), cv2.IMREAD_COLOR_RGB
+    )
+    assert (portrait["id"], picture[9, 9].tolist()) == (result["id"], pytest.approx([200, 120, 90], abs=3))
+    assert {key for prompt in observer.heard("guidance") for key in prompt} == {"schema", "guidance"}
+
+
+def test_no_portrait_is_sent_by_default(serve, camera, observer):
+    with serve():
+        camera.show(*traveller())
+        observer.wait("decision")
+    assert observer.heard("portrait") == []
+
+
+@pytest.mark.parametrize(
+    ("then", "reason"),
+    [
+        (scene(None), "face_lost"),
+        (scene(2), "face_changed"),
+        (scene(1, crowded=True), "second_face"),
+        (SensorFault("unplugged"), "sensor_fault"),
+        (None, "sensor_fault"),
+        (scene(error=RuntimeError()), "internal_fault"),
+    ],
+    ids=["leaves", "swapped", "joined", "unplugged", "stalls", "crashes"],
+)
+def test_a_pass_is_withdrawn_when_it_may_no_longer_be_about_who_stands_there(serve, camera, observer, then, reason):
+    with serve():
+        camera.show(scene(1), scene(1, verdict()), scene(1), then)
+        passed, withdrawal = observer.wait("result", 2)[:2]
+    assert (passed["outcome"], passed["withdrawn"]) == ("bona_fide", False)
+    assert withdrawal == passed | {"outcome": "undetermined", "withdrawn": True, "reasons": [reason]}
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind"),
+    [
+        (SensorFault("no camera"), "sensor_fault"),
+        (SensorFault("another camera's", wrong_profile=True), "calibration_fault"),
+        (scene(error=FloatingPointError()), "internal_fault"),
+        (scene(1, verdict("undetermined", ["internal_fault"])), "internal_fault"),
+    ],
+)
+def test_a_fault_ends_the_presentation_and_is_raised_and_cleared_once(serve, camera, observer, fault, kind):
+    with serve():
+        camera.show(scene(1), fault, fault, fault)
+        assert list(observer.wait("health", state="fault")[0]["faults"]) == [kind]
+        camera.show(scene(None))
+        observer.wait("alert", state="cleared")
+        camera.show(*traveller())
+        decisions = observer.wait("decision", 2)
+    assert [(each["outcome"], each["reasons"]) for each in decisions] == [("undetermined", [kind]), ("bona_fide", [])]
+    assert [(alert["kind"], alert["state"]) for alert in observer.heard("alert")] == [
+        (kind, "raised"),
+        (kind, "cleared"),
+    ]
+
+
+def test_a_frame_that_waited_out_a_stall_gives_no_pass(serve, camera, observer):
+    with serve() as service:
+        step = service.gate.step
+        service.gate.step = lambda frame: time.sleep(1.1 * bool(frame.judged)) or step(frame)
+        camera.show(*traveller())
+        assert observer.wait("result", outcome="undetermined")[0]["reasons"] == ["sensor_fault"]
+
+
+def test_morphs_repeated_failures_and_drift_raise_alerts(serve, camera, observer):
+    failed = verdict("undetermined", ["no_sign_of_life"])
+    judged = [
+        failed,
+        failed,
+        verdict(live=0.8),
+        failed,
+        failed,
+        verdict("undetermined", ["morph_suspected", "reference_mismatch"]),
+    ]
+    with serve() as service:
+        camera.show(*(frame for each in judged for frame in traveller(each)))
+        decisions = observer.wait("decision", 6)
+        drifts = [Drift("blur", "clean the lens")]
+        service._drift.update = lambda frame, occupied: [drifts.pop()] if drifts else []
+        alerts = observer.wait("alert", 5)
+    assert decisions[2]["outcome"] == "bona_fide"
+    assert [(alert["kind"], alert["decision"]) for alert in alerts] == [
+        ("live_morph", decisions[2]["id"]),
+        ("morph_suspected", decisions[5]["id"]),
+        ("reference_mismatch", decisions[5]["id"]),
+        ("repeated_failures", decisions[5]["id"]),
+        ("calibration_drift", None),
+    ]
+
+
+@pytest.mark.parametrize(("bundle", "threshold", "alerts"), [("9f2c", 0.6, []), ("older", 0.5, ["profile_ignored"])])
+def test_site_thresholds_apply_only_to_their_own_bundle(serve, tmp_path, bundle, threshold, alerts):
+    site = SiteThresholds(bundle_id=bundle, reflectance=0.6, morph=0.6, false_alarm_rate=0.01, visitors=300)
+    with serve(Profile(serial="1", thresholds=site)) as service:
+        assert service.gate.policy.reflectance_threshold == threshold
+    assert [json.loads(alert)["kind"] for alert in read_history(tmp_path / "state", "alert", 0, 1e12)] == alerts
+
+
+def test_the_camera_rests_when_nobody_is_there_and_holds_its_exposure_while_judging(serve, camera):
+    with serve():
+        wait_for(lambda: (camera.resting, camera.held) == (True, False))
+        camera.show(scene(1))
+        wait_for(lambda: (camera.resting, camera.held) == (False, True))
+        camera.show(scene(1, verdict()))
+        wait_for(lambda: (camera.resting, camera.held) == (False, False))
+
+
+def test_the_watchdog_is_fed_only_while_both_threads_make_progress(serve, camera, tmp_path, monkeypatch):
+    def told_within(seconds):
+        time.sleep(seconds)
+        told = []
+        with contextlib.suppress(BlockingIOError):
+            while True:
+                told.append(systemd.recv(4096, socket.MSG_DONTWAIT).decode())
+        return told
+
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(f"\0{tmp_path}"[:100])
+        monkeypatch.setenv("NOTIFY_SOCKET", f"@{tmp_path}"[:100])
+        with serve():
+            assert {"READY=1", "WATCHDOG=1"} <= set(told_within(0.3))
+            with camera.items.mutex:  # the main loop hangs in the camera
+                told_within(0.3)
+                assert "WATCHDOG=1" not in told_within(0.3)
+            wait_for(lambda: "WATCHDOG=1" in told_within(0.1))
+            monkeypatch.setattr(housekeeping, "NETWORK_STUCK_S", 0)
+            told_within(0.3)
+            assert "WATCHDOG=1" not in told_within(0.3)
+
+
+def test_the_network_thread_outlives_its_own_bug(serve, camera, observer):
+    with serve() as service:
+        service._client._sender.refusals = None
+        wait_for(lambda: "network thread failed" in (service._client.problem or ""))
+        service._client._sender.refusals = {}
+        camera.show(*traveller())
+        observer.wait("decision")
+
+
+def test_a_result_is_never_sent_late_but_its_decision_is(serve, camera, broker, observer):
+    with serve() as service:
+        broker.stop()
+        wait_for(lambda: service._client.problem)
+        camera.show(*traveller())
+        wait_for(lambda: service.decisions)
+        broker.start()
+        observer.wait("decision")
+        camera.show(scene(None))
+    assert [result for result in observer.heard("result") if not result["withdrawn"]] == []
+
+
+def test_at_the_outboxs_limit_nobody_passes_until_it_drains(serve, camera, broker, observer):
+    broker.forbid("decision")
+    with serve(storage={"outbox_limit": 2}):
+        camera.show(*traveller(), *traveller(), *traveller())
+        refused = observer.wait("result", withdrawn=False, count=3)[2]
+        assert (refused["outcome"], refused["reasons"], refused["sequence"]) == (
+            "undetermined",
+            ["storage_fault"],
+            None,
+        )
+        observer.wait("alert", kind="storage_fault", state="raised")
+        wait_for(lambda: any("Not authorized" in (each["broker_problem"] or "") for each in observer.heard("health")))
+        broker.forbid()
+        assert "1 results" in observer.wait("alert", state="cleared")[0]["detail"]
+        camera.show(*traveller())
+        decisions = observer.wait("decision", 3)
+    assert [(each["sequence"], each["outcome"]) for each in decisions] == [(n, "bona_fide") for n in (1, 2, 3)]
+
+
+def test_a_damaged_outbox_is_a_reported_fault_and_is_left_as_it_is(serve, camera, observer, tmp_path):
+    (tmp_path / "state").mkdir()
+    (tmp_path / "state/outbox.sqlite").write_bytes(b"damaged " * 1000)
+    with serve():
+        camera.show(*traveller(verdict("attack", ["flat_face"])), *traveller())
+        results = observer.wait("result", 2)
+        assert "not a database" in observer.wait("health")[-1]["faults"]["storage_fault"]
+        observer.wait("alert", kind="attack")
+    assert [(each["outcome"], each["reasons"][-1]) for each in results] == [
+        ("attack", "storage_fault"),
+        ("undetermined", "storage_fault"),
+    ]
+    assert (tmp_path / "state/outbox.sqlite").read_bytes() == b"damaged " * 1000
+
+
+def test_history_is_kept_for_its_period_and_the_undelivered_for_ever(serve, camera, broker, observer, tmp_path):
+    with serve():
+        camera.show(*traveller(), *traveller())
+        wait_for(lambda: len(observer.heard("decision")) == 2 and not read_backlog(tmp_path / "state").queued)
+        broker.forbid("decision")
+        camera.show(*traveller())
+        wait_for(lambda: read_backlog(tmp_path / "state").queued)
+        with contextlib.closing(sqlite3.connect(tmp_path / "state/outbox.sqlite")) as database, database:
+            database.execute("UPDATE messages SET time = time - 86400 * CASE number WHEN 2 THEN 29 ELSE 31 END")
+        kept = lambda: [json.loads(row)["sequence"] for row in read_history(tmp_path / "state", "decision", 0, 1e12)]  # noqa: E731
+        wait_for(lambda: kept() == [2, 3])
+
+
+def test_nothing_is_judged_without_a_transaction_and_each_gets_one_result(commanded, camera, observer):
+    camera.show(*traveller())
+    wait_for(camera.items.empty)
+    for transaction in ("replaced", "cancelled"):
+        observer.send("command", start(transaction))
+    observer.send("command", {"action": "cancel", "transaction": "another"})
+    observer.send("command", {"action": "cancel", "transaction": "cancelled"})
+    observer.wait("result", 2)
+    observer.send("command", start("passed"))
+    wait_for(lambda: commanded.gate.open)
+    camera.show(*traveller(), scene(None), *traveller())
+    results = observer.wait("result", 4)
+    assert [(each["transaction"], each["reasons"], each["withdrawn"]) for each in results] == [
+        ("replaced", ["cancelled"], False),
+        ("cancelled", ["cancelled"], False),
+        ("passed", [], False),
+        ("passed", ["face_lost"], True),
+    ]
+    assert [each["transaction"] for each in observer.wait("decision", 3)] == ["replaced", "cancelled", "passed"]
+
+
+@pytest.mark.parametrize("command", [{"action": "cancel", "transaction": "a"}, start("b", lifetime_s=0)])
+def test_a_cancel_or_the_next_start_withdraws_a_pass(commanded, camera, observer, command):
+    observer.send("command", start("a"))
+    wait_for(lambda: commanded.gate.open)
+    camera.show(*traveller())
+    observer.wait("result")
+    observer.send("command", start("b") if command["action"] == "start" else command)
+    assert observer.wait("result", withdrawn=True)[0]["reasons"] == ["cancelled"]
+
+
+def test_stepping_away_and_back_counts_as_failed_tries_even_before_a_pass(commanded, camera, observer):
+    observer.send("command", start())
+    wait_for(lambda: commanded.gate.open)
+    camera.show(scene(1), scene(None), scene(2), scene(3), *traveller())
+    assert observer.wait("alert", kind="repeated_failures")[0]["decision"] == observer.wait("result")[0]["id"]
+
+
+def test_a_camera_that_gives_nothing_still_gets_its_result_at_the_deadline(serve, camera, observer):
+    with serve(gate={"mode": "command", "deadline_s": 3}):
+        camera.show(None)
+        observer.send("command", command := start(lifetime_s=20))
+        (result,) = observer.wait("result")
+    sent = datetime.fromisoformat(command["expires"]) - timedelta(seconds=20)
+    assert 2.7 < (datetime.fromisoformat(result["time"]) - sent).total_seconds() < 6
+    assert (result["outcome"], result["reasons"]) == ("undetermined", ["sensor_fault"])
+
+
+def test_a_transaction_during_a_fault_or_a_stop_is_answered_at_once(serve, camera, observer):
+    with serve(gate={"mode": "command"}) as service:
+        camera.show(SensorFault("no camera"))
+        observer.wait("alert")
+        observer.send("command", start("faulty"))
+        observer.wait("result")
+        camera.show(scene(None))
+        observer.wait("alert", state="cleared")
+        observer.send("command", start("stopped"))
+        wait_for(lambda: service.gate.open)
+    assert [result["reasons"] for result in observer.wait("result", 2)] == [["sensor_fault"], ["service_stopped"]]
+
+
+def test_a_transaction_that_a_crash_left_open_is_closed_and_cannot_be_repeated(serve, observer, tmp_path):
+    (tmp_path / "state").mkdir()
+    with contextlib.closing(loop.Outbox(tmp_path / "state", 10)) as outbox:
+        outbox.open_transaction("interrupted")
+    for run in (1, 2):
+        with serve(gate={"mode": "command"}):
+            observer.send("command", start("interrupted"))
+            assert "repeated" in observer.wait("alert", run)[-1]["detail"]
+    assert [(each["transaction"], each["reasons"]) for each in observer.heard("decision")] == [
+        ("interrupted", ["service_stopped"])
+    ]
+
+
+def test_unfit_commands_start_nothing_and_stop_nothing(serve, observer):
+    scan = {"format": "ply", "data": "AAAA"}
+    unfit = [
+        ("expired", start(lifetime_s=-1)),
+        ("more than 60 s ahead", start(lifetime_s=3600)),
+        ("expires: Field required", {"action": "start", "transaction": "a"}),
+        ("timezone", start(expires="2999-01-01T00:00:00")),
+        ("refrence: Extra", start(refrence=scan)),
+        ("reference.data", start(reference=scan | {"data": "*"})),
+        ("schema", start(schema=2)),
+        ("transaction", start("a\nb")),
+        ("Invalid JSON", b"\xff\x00"),
+        ("Invalid JSON", b"[" * 100_000),
+        ("oversize", b" " * (22 << 20)),
+    ]
+    observer.send("command", start(), retain=True)
+    with serve(gate={"mode": "command"}) as service:
+        assert "retained" in observer.wait("alert")[0]["detail"]
+        observer.send("command", start(), retain=True)
+        assert "retained" in observer.wait("alert", 2)[1]["detail"]
+        for count, (cause, command) in enumerate(unfit, 3):
+            time.sleep(0.1)
+            observer.send("command", command)
+            assert cause in observer.wait("alert", count)[-1]["detail"]
+        assert (service.gate.open, service.decisions) == (False, 0)
+        observer.send("command", start(reference=scan))
+        wait_for(lambda: service.gate.open)
+        assert service.gate.reference == loop.Reference.unreadable()
+
+
+def test_a_flood_of_commands_is_cut_to_the_limit(commanded, observer):
+    began = time.monotonic()
+    for _ in range(300):
+        observer.send("command", start())
+    wait_for(lambda: commanded._client.inbox.refused + commanded.decisions == 299)  # one is still open
+    assert commanded.decisions <= 10 * (time.monotonic() - began + 1)
+    assert "too many" in observer.wait("alert", kind="command_refused")[0]["detail"]
+
+
+def test_a_free_running_gate_says_why_it_ignores_a_start(serve, observer):
+    with serve():
+        observer.send("command", start())
+        assert 'set mode = "command"' in observer.wait("alert")[0]["detail"]

@@ -1,0 +1,132 @@
+"""The real service with a scripted camera and core, for tests of what happens around a verdict."""
+
+import contextlib
+import queue
+import threading
+import time
+import uuid
+from datetime import timedelta
+from types import SimpleNamespace
+from unittest import mock
+
+import numpy as np
+
+from facegate.decision.verdict import Guidance, Reason
+from facegate.gate import Step
+from facegate.messaging.messages import now
+from facegate.service import loop
+from facegate_models.face.quality import Flaw
+from facegate_models.face.stream import TrackedFrame
+from facegate_models.frame import Frame, Intrinsics
+from rigs.examples import BUNDLE, verdict
+
+SCRIPTED_BUNDLE = SimpleNamespace(**BUNDLE, site_limits={"reflectance": (0.3, 0.7), "morph": (0.3, 0.7)})
+
+
+def scene(track=1, judged=None, crowded=False, error=None):
+    """A frame that tells ScriptedGate what to find in it. `judged` is the verdict to give, if one is awaited."""
+    frame = Frame(np.zeros((2, 2, 3), np.uint8), None, Intrinsics(2, 2, 1, 1, 1, 1), 0.0)
+    vars(frame).update(track=track, judged=judged, crowded=crowded, error=error)
+    return frame
+
+
+class ScriptedGate:
+    """Keeps Gate's promise of one verdict for each presentation or transaction."""
+
+    def __init__(self, bundle, policy, free_running):
+        self.policy, self.free_running, self.open, self.track, self.reference = policy, free_running, False, None, None
+
+    def begin(self, reference=None):
+        self.open, self.reference = True, reference
+
+    def step(self, frame):
+        if frame.error:
+            raise frame.error
+        judged = None
+        if self.free_running and frame.track != self.track:
+            judged, self.open = self.close(Reason.FACE_LOST), frame.track is not None
+        elif self.open and frame.judged and frame.track == self.track and frame.track is not None:
+            judged, self.open = frame.judged, False
+        self.track = frame.track
+        guidance = Guidance.HOLD_STILL if self.open else Guidance.IDLE
+        tracked = TrackedFrame(frame, SimpleNamespace(track=frame.track), (Flaw.SECOND_FACE,) * frame.crowded)
+        return Step(guidance, judged, None if frame.track is None else tracked)
+
+    def close(self, reason):
+        was_open, self.open, self.track = self.open, False, None
+        return self.refuse(reason or "no_sign_of_life") if was_open else None
+
+    def finish(self):
+        return self.close(None)
+
+    def refuse(self, reason):
+        return verdict("undetermined", [reason], pad=None, live=None, frames=0)
+
+    def portrait(self):
+        return np.full((32, 32, 3), (200, 120, 90), np.uint8)
+
+
+class ScriptedCamera:
+    """Gives what it is shown. After a frame, it goes on showing that face, as a camera would."""
+
+    kind, dropped = "camera", 0
+
+    def __init__(self):
+        self.items, self.still, self.held, self.resting = queue.Queue(), scene(None), False, False
+
+    def show(self, *items):
+        for item in items:
+            self.items.put(item)
+
+    def read(self, timeout_s):
+        try:
+            item = self.items.get(timeout=min(timeout_s, 0.02))
+        except queue.Empty:
+            return self.still
+        self.still = scene(item.track, crowded=item.crowded) if isinstance(item, Frame) else None
+        return item
+
+    def hold(self, held):
+        self.held = held
+
+    def rest(self, resting):
+        self.resting = resting
+
+
+def scripted_service(config, camera, profile=None):
+    with mock.patch.object(loop, "Gate", ScriptedGate):
+        return loop.Service(config, SCRIPTED_BUNDLE, camera, profile)
+
+
+@contextlib.contextmanager
+def running(service):
+    """Runs it on a thread, and passes on what it raises."""
+    stop, errors = threading.Event(), []
+
+    def run():
+        try:
+            service.run(stop)
+        except Exception as error:
+            errors.append(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    try:
+        yield service
+    finally:
+        stop.set()
+        thread.join(30)
+    assert not thread.is_alive()
+    if errors:
+        raise errors[0]
+
+
+def traveller(judged=None):
+    """Steps up and is judged."""
+    track = time.monotonic_ns()
+    return [scene(None), scene(track), scene(track, judged or verdict())]
+
+
+def start(transaction=None, lifetime_s=20, **fields):
+    expires = (now() + timedelta(seconds=lifetime_s)).isoformat()
+    return {"action": "start", "transaction": transaction or uuid.uuid4().hex, "expires": expires} | fields
