@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from facegate.decision.policy import Assessment, Policy, assess
 from facegate.decision.verdict import Reason, Verdict
 from facegate_models.bundle import Bundle
-from facegate_models.cues import WINDOW_FRAMES
+from facegate_models.cues import WINDOW_FRAMES, Cue, Reading
 from facegate_models.face.likeness import SAME_FACE
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import TrackedFrame
@@ -70,7 +70,11 @@ class Evidence:
         return ready != self._assessed_ready or self.unassessed_frames >= (RETRY_FRAMES if ready else WINDOW_FRAMES)
 
     def assess(self) -> Assessment:
-        readings, enough = {cue: cue.read() for cue in self.cues}, self._frames >= WINDOW_FRAMES
+        readings: dict[Cue, Reading] = {}
+        for cue in self.cues:
+            cue.suspicion = max((reading.suspicion for reading in readings.values()), default=0.0)
+            readings[cue] = cue.read()
+        enough = self._frames >= WINDOW_FRAMES
         self._assessed_frames, self._assessed_ready = self._frames, self._ready
         lacks = {
             Reason.TOO_FEW_FRAMES: not enough,

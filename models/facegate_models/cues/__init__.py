@@ -25,6 +25,8 @@ class Reading:
     """Reasons that name what a pass still needs."""
     doubt: float = 0.0
     """For a cue that never alarms: the share of the way to the threshold by which it moves the PAD score."""
+    suspicion: float = 0.0
+    """From 0 to 1, short of an alarm: how much more proof of life the cues after this one should ask for."""
 
 
 class Cue(ABC):
@@ -35,6 +37,8 @@ class Cue(ABC):
     alarms: ClassVar[tuple[str, ...]] = ()
     lacks: ClassVar[tuple[str, ...]] = ()
     """Every reason that its readings can give, of either kind."""
+    suspicion = 0.0
+    """Set before each reading, to the highest that the cues before this one gave."""
 
     def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
         """`threshold` is a site's own, on the bundle's scale. The score is shifted so that its limit stays at 0.5."""
