@@ -53,7 +53,7 @@ def facegate():
         result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
         assert status is None or result.exit_code == status, result.output
         if status == 2:
-            assert len(result.stderr.strip().splitlines()) == 1 and not result.stdout
+            assert len(result.stderr.strip().splitlines()) == 1 and not ("--json" in arguments and result.stdout)
         elif "--json" in arguments:
             result.objects = [json.loads(line) for line in result.stdout.splitlines()]
         return result

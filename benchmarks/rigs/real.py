@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 
 from facegate.recording import open_recording, read_picture
-from facegate.simulator.clips import back_and_forth, freeze_skin, give_depth
+from facegate.simulator.clips import give_depth
 from facegate_models.cues.pulse import pulse_evidence
 from facegate_models.cues.relief import MeanSurface
 from facegate_models.engine import Engine
 from facegate_models.face.tracker import Tracker
 from facegate_models.frame import Frame, Intrinsics
+from rigs.footage import back_and_forth, freeze_skin
 
 CLIPS = ["bbaf2n", "brbk7n", "lbax4n", "lrwp9a", "pwij3p", "swwp2s"]
 SAME_PERSON = {"swwp2s": "pwij3p"}

@@ -1,7 +1,5 @@
 """Third-party scans, depth pictures and clips, as scans and live faces."""
 
-from types import SimpleNamespace
-
 import cv2
 import numpy as np
 
@@ -46,7 +44,7 @@ def fused(frames_and_landmarks):
     fusion = FaceFusion()
     for frame, marks in frames_and_landmarks:
         if marks is not None:
-            fusion.add(frame, SimpleNamespace(landmarks=marks))
+            fusion.add(frame, marks)
     return fusion.result()
 
 

@@ -21,7 +21,6 @@ from facegate.commands import (
 from facegate_models.errors import InputError
 
 if TYPE_CHECKING:
-    from facegate.config import Config
     from facegate_calibration.board.layout import Board
     from facegate_calibration.steps import Finding
     from facegate_calibration.steps.runner import StepRunner
@@ -209,7 +208,7 @@ def doctor(config: Path | None, as_json: bool, support: Path | None, **overrides
     from facegate_calibration.doctor import examine
     from facegate_calibration.steps import check, describe
 
-    settings: Config | None = None
+    settings = None
     try:
         settings = load_config(config, **overrides)
         results = examine(settings)

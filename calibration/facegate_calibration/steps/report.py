@@ -5,7 +5,6 @@ import io
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader
-from matplotlib.figure import Figure
 
 from facegate.files import write_atomically
 from facegate.site.corrections import Corrections
@@ -17,6 +16,8 @@ PLOTS_FOLDER = "calibration"
 
 
 def draw(finding: Finding) -> bytes:
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(10, 3.4), layout="constrained")
     panels = figure.subplots(1, 2)
     finding.plot(*panels)

@@ -19,6 +19,7 @@ from facegate.sensors.sources import parse_source, recorded_frames
 from facegate.site.corrections import Corrections
 from facegate.site.profile import PROFILE_NAME, STEPS, Profile, StepName, StepResult, load_profile, save_profile
 from facegate_calibration.steps import Finding, describe
+from facegate_calibration.steps.report import draw, update_report, write_report
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
 
@@ -89,12 +90,8 @@ class StepRunner:
     def _keep(self, step: StepName, finding: Finding, result: StepResult, report: Path | None) -> list[str]:
         if not self.serial:
             if report:
-                from facegate_calibration.steps.report import draw, write_report
-
                 write_report(report, Profile(serial="of a recording", steps={step: result}), {step: draw(finding)})
             return ["The profile is unchanged. To keep this, name the camera with --serial."]
-        from facegate_calibration.steps.report import update_report
-
         notes, profile = [], self.profile or Profile(serial=self.serial)
         changes: dict[str, Any] = {"steps": profile.steps | {step: result}}
         if self._correct and finding.corrections and not result.passed:

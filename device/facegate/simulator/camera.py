@@ -14,7 +14,7 @@ class DepthSensor:
     """Blur, blotchy noise that grows with distance, quantisation, shadows beside edges, and dropouts."""
 
     def __init__(self, rng: np.random.Generator, shape: tuple[int, int]) -> None:
-        self._rng, self._shape = rng, shape
+        self._rng = rng
         self._noise = STEREO_NOISE * rng.uniform(0.4, 1.2)
         self._stepped, self._blur_px = rng.random() < 0.3, rng.uniform(0.8, 1.8)
         self._dropout = rng.uniform(2.0, 3.5)

@@ -1,6 +1,5 @@
 """The calibration profile: what commissioning found for one camera at one gate."""
 
-import json
 from collections.abc import Mapping
 from math import prod
 from pathlib import Path
@@ -8,13 +7,12 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
-from facegate.files import write_atomically
+from facegate.files import read_json, write_atomically
 from facegate.site.corrections import Corrections
 from facegate_models.errors import InputError, invalid
 
 PROFILE_NAME = "profile.json"
 FORMAT = 1
-MAX_PROFILE_BYTES = 1_000_000  # a full one has 30 kB
 SCENE_SHAPE = (36, 48)  # too coarse to show who walked by
 StepName = Literal["intrinsics", "depth", "align", "site"]
 STEPS: tuple[StepName, ...] = get_args(StepName)
@@ -96,23 +94,18 @@ def load_profile(state_dir: Path) -> Profile | None:
     """None if the gate has not been calibrated. Raises InputError for a damaged profile or a newer format."""
     path = state_dir / PROFILE_NAME
     try:
-        with path.open("rb") as file:
-            text = file.read(MAX_PROFILE_BYTES + 1)
-        if len(text) > MAX_PROFILE_BYTES:
-            raise ValueError(f"over {MAX_PROFILE_BYTES} bytes")
-        content = json.loads(text)
-        version = content.get("facegate_profile") if isinstance(content, dict) else None
-        if isinstance(version, int) and version > FORMAT:
-            raise InputError(f"{path}: has format {version}, and this facegate reads {FORMAT}; upgrade facegate")
+        content = read_json(path)
+    except InputError as error:
+        if isinstance(error.__cause__, FileNotFoundError):
+            return None
+        raise InputError(f"{error}; remove the file and calibrate again") from error
+    version = content.get("facegate_profile") if isinstance(content, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(f"{path}: has format {version}, and this facegate reads {FORMAT}; upgrade facegate")
+    try:
         return Profile.model_validate(content)
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
     except ValidationError as error:
         raise InputError(f"{invalid(path, error)}; remove the file and calibrate again") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not a profile ({error}); remove the file and calibrate again") from error
 
 
 def save_profile(state_dir: Path, profile: Profile) -> None:

@@ -95,11 +95,9 @@ def find_samples(sources: Sequence[Path]) -> list[Recorded]:
     """Each source is a CSV list, or a folder that is searched for labelled recordings, 3DMAD and HKBU-MARs."""
     samples: dict[Path, Recorded] = {}
     for source in sources:
-        found = list(_listed(source) if source.is_file() else _in_folder(source))
-        if not found and source.is_file():
-            raise InputError(f"{source}: lists no recording")
-        if not found:
-            raise InputError(f"{source}: holds no recording with a {LABEL_FILE}, and is not 3DMAD or HKBU-MARs")
+        if not (found := list(_listed(source) if source.is_file() else _in_folder(source))):
+            unlabelled = f"holds no recording with a {LABEL_FILE}, and is not 3DMAD or HKBU-MARs"
+            raise InputError(f"{source}: {'lists no recording' if source.is_file() else unlabelled}")
         for sample in found:
             if samples.setdefault(sample.path.resolve(), sample).label != sample.label:
                 raise InputError(f"{source}: gives {sample.path} a second, different label")
@@ -108,11 +106,7 @@ def find_samples(sources: Sequence[Path]) -> list[Recorded]:
 
 def live_samples(folder: Path) -> list[Recorded]:
     """The videos and recordings in a folder, all taken as bona fide unless their own label says otherwise."""
-    paths = [
-        p
-        for p in sorted(folder.iterdir())
-        if not p.name.startswith(".") and (p.is_dir() or p.suffix.lower() in VIDEO_ENDINGS)
-    ]
+    paths = [path for path in sorted(folder.glob("[!.]*")) if path.is_dir() or path.suffix.lower() in VIDEO_ENDINGS]
     paths = [path for path in paths if not ((path / LABEL_FILE).is_file() and read_label(path).is_attack)]
     if not paths:
         raise InputError(f"{folder}: holds no video or recording of a live person")

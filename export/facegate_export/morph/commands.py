@@ -46,9 +46,8 @@ def score(scans: tuple[Path, ...], bundle: Path | None, engine: EngineName, as_j
         assert reference.face is not None and reference.score is not None
         evidence = "colour" if MorphScorer(loaded).sees_color(reference.face) else "shape"
         if as_json:
-            click.echo(
-                json.dumps({"scan": str(path), "score": reference.score, "threshold": THRESHOLD, "evidence": evidence})
-            )
+            fields = {"scan": str(path), "score": reference.score, "threshold": THRESHOLD, "evidence": evidence}
+            click.echo(json.dumps(fields))
         else:
             finding = "not flagged" if reference.score < THRESHOLD else "morph suspected"
             basis = "by its colour" if evidence == "colour" else "by shape alone, which shows few morphs"

@@ -56,7 +56,7 @@ def test_the_page_shows_the_face_and_what_to_do_and_never_a_stale_picture(browse
         (tmp_path / "unplugged").unlink()
         advice_is(browser, "turn the camera")
 
-        for host, status in [("localhost:9000", 200), ("[::1]:9000", 200), ("rebound.example", 403)]:
+        for host, status in [("localhost:9000", 200), ("[::1]:9000", 200), ("rebound.example", 421)]:
             with contextlib.closing(http.client.HTTPConnection(address, timeout=PATIENCE_S)) as connection:
                 connection.request("GET", "/sight", headers={"Host": host})
                 assert connection.getresponse().status == status

@@ -132,6 +132,6 @@ def test_the_repacked_wheel_is_repeatable_and_installs_as_a_whole(tmp_path):
     assert wheel.read_bytes() == first
     options = ["--no-index", "--no-deps", "--no-compile", "--target", site]
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *options, wheel], check=True)
-    wanted = ["bin/facegate", "facegate/systemd/facegate.service", "facegate/dashboard/static/page.js"]
+    wanted = ["bin/facegate", "facegate/systemd/facegate.service", "facegate/web/dashboard/static/page.js"]
     assert all((site / name).is_file() for name in wanted)
     assert all(path.stat().st_size for path in site.glob("*.dist-info/licenses/*"))

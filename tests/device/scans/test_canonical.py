@@ -1,7 +1,6 @@
 """The canonical view of scans and of presentations."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -89,10 +88,7 @@ def test_what_is_no_whole_face_is_refused(face_of, shape):
 
 @pytest.fixture(scope="module")
 def presentation(networks):
-    return [
-        (frame, SimpleNamespace(landmarks=networks.find(frame.color)))
-        for frame in list(simulate("bona_fide", 0, 60))[::3]
-    ]
+    return [(frame, networks.find(frame.color)) for frame in list(simulate("bona_fide", 0, 60))[::3]]
 
 
 def fused(frames):
@@ -112,12 +108,12 @@ def test_fusion_comes_nearer_the_true_face_than_one_frame(presentation, faces):
 
 def test_too_little_depth_gives_no_face(presentation):
     def halved(frame, face):
-        return np.where(np.arange(frame.color.shape[1]) < face.landmarks[4, 0], frame.depth_m, np.float32(0))
+        return np.where(np.arange(frame.color.shape[1]) < face[4, 0], frame.depth_m, np.float32(0))
 
     assert fused([]) is None
     for depth in (lambda *_: None, lambda frame, _: 0 * frame.depth_m, halved):
         assert fused([(replace(frame, depth_m=depth(frame, face)), face) for frame, face in presentation]) is None
-    assert fused([(frame, SimpleNamespace(landmarks=face.landmarks - 2000)) for frame, face in presentation]) is None
+    assert fused([(frame, landmarks - 2000) for frame, landmarks in presentation]) is None
 
 
 @given(arrays(np.float64, st.tuples(st.integers(1, 30), st.just(3)), elements=st.integers(-20, 20)))

@@ -16,8 +16,7 @@ import pytest
 from doubles.service import ScriptedCamera, running, scene, scripted_service, start, traveller
 from facegate.messaging.outbox import read_backlog, read_history
 from facegate.sensors.capture import SensorFault
-from facegate.service import health as housekeeping
-from facegate.service import loop
+from facegate.service import health, loop
 from facegate.site.drift import Drift
 from facegate.site.profile import Profile, SiteThresholds
 from rigs.brokers import ROOT, configure, wait_for
@@ -31,8 +30,8 @@ def camera():
 
 @pytest.fixture
 def serve(broker, observer, camera, tmp_path, monkeypatch):
-    monkeypatch.setattr(housekeeping, "ROUND_S", 0.05)
-    monkeypatch.setattr(housekeeping, "REFUSAL_ALERT_EVERY_S", 0)
+    monkeypatch.setattr(health, "ROUND_S", 0.05)
+    monkeypatch.setattr(health, "REFUSAL_ALERT_EVERY_S", 0)
     monkeypatch.setattr(loop, "RECOVERY_S", 0.2)
 
     @contextlib.contextmanager
@@ -191,7 +190,7 @@ def test_the_watchdog_is_fed_only_while_both_threads_make_progress(serve, camera
                 told_within(0.3)
                 assert "WATCHDOG=1" not in told_within(0.3)
             wait_for(lambda: "WATCHDOG=1" in told_within(0.1))
-            monkeypatch.setattr(housekeeping, "NETWORK_STUCK_S", 0)
+            monkeypatch.setattr(health, "NETWORK_STUCK_S", 0)
             told_within(0.3)
             assert "WATCHDOG=1" not in told_within(0.3)
 

@@ -52,9 +52,9 @@ def test_a_failed_write_leaves_the_old_profile(tmp_path, monkeypatch):
         ('{"serial": "S1", "corrections": {"depth_scale": 10}}', "corrections"),
         ('{"serial": "S1", "corrections": {"depth_scale": NaN}}', "corrections"),
         ('{"serial": "S1", "corrections": {"depth_scales": 1.1}}', "depth_scales"),
-        ('{"serial": "S1"', "not a profile"),
-        pytest.param("[" * 100_000, "not a profile", id="deep"),
-        pytest.param(" " * 2_000_000, "over 1000000 bytes", id="large"),
+        ('{"serial": "S1"', "not valid JSON"),
+        pytest.param("[" * 100_000, "not valid JSON", id="deep"),
+        pytest.param(" " * 17_000_000, "over the limit", id="large"),
     ],
 )
 def test_an_unsound_profile_is_refused(tmp_path, text, message):

@@ -32,20 +32,21 @@ def test_the_cnn_and_svm_learn_what_holds_for_new_people(tmp_path):
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
-    windows, save, epochs_saved = toy_windows(4), torch.save, []
+    windows, save, steps_saved = toy_windows(4), torch.save, []
     whole = fit(windows, tmp_path / "whole", epochs=3)
 
     def save_or_stop(state, path):
-        epochs_saved.append(state["epoch"])
-        if epochs_saved == [1, 2]:
+        steps_saved.append(state["step"])
+        if steps_saved == [2, 4]:
             raise KeyboardInterrupt
         save(state, path)
 
+    monkeypatch.setattr("facegate_export.training.trainer.SAVE_EVERY", 2)
     monkeypatch.setattr(torch, "save", save_or_stop)
     with pytest.raises(KeyboardInterrupt):
         fit(windows, tmp_path / "stopped", epochs=3)
     torch.testing.assert_close(fit(windows, tmp_path / "stopped", epochs=3).state_dict(), whole.state_dict())
-    assert epochs_saved == [1, 2, 2, 3]
+    assert steps_saved == [2, 4, 4, 6]
 
 
 def test_no_person_is_on_both_sides():

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from facegate_models.bundle import MaskSpec
+from facegate_models.cues.reflectance import reflectance
 from facegate_models.cues.reflectance.ciie import SHRINK, estimate_shading, steerable_bands
 from rigs.paper import plain_shading
 
@@ -65,4 +66,4 @@ def test_a_blank_picture_has_no_shading(level):
 def test_balance_takes_out_cast_and_exposure():
     picture, spec = scene(0)[0], MaskSpec()
     tinted = np.rint(picture * [0.9, 0.7, 0.55]).astype(np.uint8)
-    assert np.abs(spec.reflectance(picture).astype(int) - spec.reflectance(tinted)).mean() < 4
+    assert np.abs(reflectance(picture, spec).astype(int) - reflectance(tinted, spec)).mean() < 4

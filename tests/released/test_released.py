@@ -1,0 +1,127 @@
+"""What release 0.1.0 stored and sent still opens whole. It wrote the files beside this one: never edit them."""
+
+import contextlib
+import importlib
+import json
+import math
+import re
+import shutil
+import sqlite3
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from facegate.config import load_config
+from facegate.messaging.messages import TOPICS, Status
+from facegate.messaging.outbox import Backlog, Outbox, read_history
+from facegate.recording import open_recording, read_label
+from facegate.site.profile import load_profile
+from facegate.web.dashboard.store import Store
+from facegate_models.bundle import Manifest
+from rigs.brokers import ROOT
+
+DOCUMENTED = {
+    "facegate.config": ["load_config"],
+    "facegate.gate": ["Gate", "Policy"],
+    "facegate.messaging.door": ["Door", "read_scan"],
+    "facegate.recording": ["open_recording"],
+    "facegate.reference": ["read_reference"],
+    "facegate.sensors.camera": ["Camera", "CameraError", "CameraInfo"],
+    "facegate_export.morph.networks": ["OnnxBackbone"],
+    "facegate_models.bundle": ["Bundle"],
+    "facegate_models.errors": ["InputError"],
+    "facegate_models.frame": ["Frame", "Intrinsics"],
+}
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(Path(__file__).parent, tmp_path / "stored")
+
+
+def holds(new, old):
+    """Formats may gain fields, but keep every old one."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    return new == old
+
+
+def whole(model, path):
+    return holds(json.loads(model.model_dump_json()), json.loads(path.read_bytes()))
+
+
+def test_the_manifest(stored):
+    assert whole(Manifest.model_validate_json((stored / "manifest.json").read_bytes()), stored / "manifest.json")
+
+
+def test_the_profile(stored):
+    assert whole(load_profile(stored), stored / "profile.json")
+
+
+def test_the_config(stored):
+    config = load_config(stored / "facegate.toml")
+    assert (config.state_dir, config.models.bundle) == (Path("/var/lib/facegate"), Path("/opt/facegate/bundle"))
+
+
+def test_the_recording_and_its_label(stored):
+    frames = list(open_recording(stored / "recording"))
+    assert [frame.time_s for frame in frames] == pytest.approx([0, 0.04, 0.08])
+    assert (frames[0].color.shape, frames[0].intrinsics.fy) == ((12, 16, 3), 15.5)
+    assert 0 < frames[2].depth_m.max() < 16
+    assert whole(read_label(stored / "recording"), stored / "recording/label.json")
+
+
+def test_the_outbox_keeps_its_queue_history_and_open_transaction(stored):
+    history = [json.loads(payload) for payload in read_history(stored, "decision", 0, math.inf)]
+    assert [decision["sequence"] for decision in history] == [1, 2, 3, 4]
+    with contextlib.closing(Outbox(stored, 100)) as outbox:
+        assert outbox.backlog() == Backlog(queued=3, set_aside=1)
+        assert outbox.next_place() == (history[0]["epoch"], 5)
+        assert json.loads(outbox.first("decision").payload) == history[2]
+        assert json.loads(outbox.first("alert").payload)["kind"] == "attack"
+        assert outbox.open_transactions() == ["t5"]
+        assert outbox.requeue_set_aside() == 1
+        assert json.loads(outbox.first("decision").payload) == history[1]
+
+
+def test_the_dashboards_store_keeps_every_row(stored):
+    with contextlib.closing(sqlite3.connect(stored / "dashboard.sqlite")) as database:
+        tables = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        cursors = {table: database.execute(f"SELECT * FROM {table}") for table in tables}
+        before = {
+            f"SELECT {', '.join(column[0] for column in cursor.description)} FROM {table}": cursor.fetchall()
+            for table, cursor in cursors.items()
+        }
+    assert all(before.values())
+    with contextlib.closing(Store(stored)) as store:
+        assert {query: store.database.execute(query).fetchall() for query in before} == before
+
+
+@pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.name)
+def test_a_message_of_each_topic(stored, topic):
+    path = stored / "messages" / topic.name
+    if topic.message is Status:
+        assert Status(path.read_text()) == Status.ONLINE
+    else:
+        assert whole(topic.message.model_validate_json(path.read_bytes()), path)
+
+
+@pytest.mark.parametrize("module", DOCUMENTED)
+def test_the_names_in_its_docs_keep_their_homes(module):
+    assert set(DOCUMENTED[module]) <= set(dir(importlib.import_module(module)))
+
+
+def test_every_import_in_todays_docs_works():
+    pages = "\n".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    imports = re.findall(r"^from facegate\S* import .*", pages, re.MULTILINE)
+    assert len(imports) > 5
+    exec("\n".join(imports), {})
+
+
+def test_the_service_loads_no_library_that_only_other_commands_need():
+    script = "import sys, facegate.cli, facegate.service.startup; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "paho" in loaded
+    assert not {"amqtt", "matplotlib", "prometheus_client", "flask"} & set(loaded)
