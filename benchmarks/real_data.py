@@ -12,10 +12,8 @@ from facegate_export.data.datasets import live_samples
 from facegate_export.evaluation.peer import load_peer
 from facegate_export.mask.features import extract
 from facegate_export.mask.training import LIVE_COPIES, live_threshold
-from facegate_export.training.metrics import auc
 from facegate_models.bundle import Bundle
 from facegate_models.cues import sigmoid
-from facegate_models.cues.pulse import MIN_EVIDENCE
 from facegate_models.cues.reflectance import mask_logit
 from rigs import real
 
@@ -68,16 +66,6 @@ def main(shared):
     print(f"  highest edge: {max(shape.edge for shape in shapes if shape):.2f}")
     for field in ("relief_mm", "upper_relief_mm", "agreement"):
         print(f"  lowest {field}: {min(getattr(shape, field) for shape in shapes if shape):.2f}")
-
-    people, true, shifted, error = map(np.array, zip(*real.pulse_windows(shared), strict=True))
-
-    def area(chosen):
-        return auc(np.r_[true[chosen], shifted[chosen]], np.arange(2 * chosen.sum()) < chosen.sum())
-
-    each = np.mean([area(people == name) for name in set(people)])
-    print(f"pulse, {len(true)} windows of 8 s: AUC {area(people != ''):.3f} pooled, {each:.3f} as a mean over people")
-    print(f"  found in {np.mean(true > MIN_EVIDENCE):.0%}, and in {np.mean(shifted > MIN_EVIDENCE):.1%} of the shifted")
-    print(f"  rate: median error {np.median(error):.0f} bpm, {np.mean(error <= 5):.0%} within 5 bpm")
 
 
 if __name__ == "__main__":

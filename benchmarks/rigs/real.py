@@ -7,7 +7,6 @@ import numpy as np
 
 from facegate.recording import open_recording, read_picture
 from facegate.simulator.clips import back_and_forth, freeze_skin, give_depth
-from facegate_models.cues.pulse import pulse_evidence
 from facegate_models.cues.relief import MeanSurface
 from facegate_models.engine import Engine
 from facegate_models.face.tracker import Tracker
@@ -92,15 +91,3 @@ def depth_face_shapes(shared):
             if face is not None:
                 relief.add(frame, face)
             yield relief.shape()
-
-
-def pulse_windows(shared, seconds=8):
-    """Person, evidence, the evidence with each region shifted in time, and the rate's error, every four seconds."""
-    for path in sorted((shared / "data/pulse").glob("*.npz")):
-        with np.load(path) as file:
-            rgb, fps, bpm = file["rgb"], float(file["fps"]), float(file["bpm"])
-        length = round(seconds * fps)
-        shifted = np.stack([np.roll(rgb[:, region], region * len(rgb) // 3, axis=0) for region in range(3)], axis=1)
-        for start in range(0, len(rgb) - length, round(4 * fps)):
-            evidence, found = pulse_evidence(rgb[start : start + length], fps)
-            yield path.stem, evidence, pulse_evidence(shifted[start : start + length], fps)[0], abs(found - bpm)

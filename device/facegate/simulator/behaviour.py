@@ -6,8 +6,17 @@ import numpy as np
 from facegate.simulator.head import BROWS, JAW, MOTIONS, PUCKER, SMILE
 from facegate_models.frame import Array
 
-PROMPT_S = 1.5  # when the gate asks for an open mouth
+PROMPT_S = 1.0  # when the gate asks for an open mouth
 TALKERS = 0.35
+OPEN_TWICE = 0.35  # the share of travellers who open their mouth again before they read "hold still"
+KEEP_TALKING = 0.15  # the share of talkers who ignore "hold still"
+FALL_SILENT_S = 0.7
+OPEN_AGAIN_S = (4.0, 30.0)  # between later openings, which nobody asked for
+PULSE_RMS = (0.0014, 0.0037)  # of the 8-bit green level on brow and cheeks, as three real people showed
+PULSE_BPM = (50, 110)
+PULSE_WANDER_RAD = (0.3, 0.8)  # makes the rate wander by about 2 to 5 beats a minute RMS
+HARMONIC = 0.3  # of the fundamental's amplitude
+WAVE_RMS = ((1 + HARMONIC**2) / 2) ** 0.5
 
 
 class Wander:
@@ -28,7 +37,7 @@ def _hump(phase: float) -> float:
 
 
 class Behaviour:
-    """A cooperating traveller: faces the camera, sways, blinks, may talk, and opens their mouth when asked."""
+    """A cooperating traveller: opens their mouth when asked, then falls silent, and sways and blinks throughout."""
 
     def __init__(self, rng: np.random.Generator, distance_m: float) -> None:
         restless = rng.uniform(0.3, 1.3)
@@ -40,7 +49,12 @@ class Behaviour:
         self._reacts_s, self._gape_s = PROMPT_S + rng.uniform(0.3, 1.2), rng.uniform(0.8, 1.8)
         self._gape = rng.uniform(0.25, 0.7)
         self._blink_every_s, self._blink_at_s = rng.uniform(2, 5), rng.uniform(0, 3)
-        self._pulse_hz, self._pulse_drift = rng.uniform(55, 105) / 60, Wander(rng, 1, 0.1, 0.3)
+        self._pulse_hz, self._pulse_drift = rng.uniform(*PULSE_BPM) / 60, Wander(rng, 1, 0.05, 0.3)
+        habits = rng.spawn(1)[0]
+        self._pulse_wander, self._breath = habits.uniform(*PULSE_WANDER_RAD), Wander(habits, 1, 0.15, 0.35)
+        self._last_gape_s = self._reacts_s + (habits.random() < OPEN_TWICE) * (self._gape_s + habits.uniform(0.2, 0.8))
+        self._gape_every_s = self._gape_s + habits.uniform(*OPEN_AGAIN_S)
+        self._silent_s = np.inf if habits.random() < KEEP_TALKING else self._last_gape_s + self._gape_s
 
     def pose(self, time_s: float) -> tuple[Array, Array]:
         """Rotation and position in millimetres, from face to camera coordinates."""
@@ -50,11 +64,13 @@ class Behaviour:
         return rotation.astype(np.float32), (state[3:] + neck - rotation @ neck).astype(np.float32)
 
     def expression(self, time_s: float) -> Array:
-        speech, mood = self._talks * self._speech(time_s), self._mood(time_s)
-        since = time_s - self._reacts_s
-        gape = self._gape * _hump(since % (self._gape_s + 1.2) / self._gape_s) if since > 0 else 0.0
+        talks = self._talks * float(np.clip(1 - (time_s - self._silent_s) / FALL_SILENT_S, 0, 1))
+        speech, mood = talks * self._speech(time_s), self._mood(time_s)
+        since_s = time_s - self._last_gape_s
+        since_s = since_s % self._gape_every_s if since_s > 0 else time_s - self._reacts_s
+        gape = self._gape * _hump(since_s / self._gape_s)
         weights = np.zeros(len(MOTIONS), np.float32)
-        weights[JAW] = max(0.08 * (self._talks + speech[0]), gape)
+        weights[JAW] = max(0.08 * (talks + speech[0]), gape)
         weights[SMILE], weights[PUCKER] = 0.1 * (mood[0] + speech[1]), 0.15 * speech[2]
         weights[BROWS] = 0.15 * mood[1]
         return weights.clip(0, 1)
@@ -64,5 +80,6 @@ class Behaviour:
         return round(2 * _hump((time_s - self._blink_at_s) % self._blink_every_s / 0.25))
 
     def pulse(self, time_s: float) -> float:
-        phase = 2 * np.pi * self._pulse_hz * time_s + 0.4 * self._pulse_drift(time_s)[0]
-        return float(np.sin(phase) + 0.3 * np.sin(2 * phase + 1))
+        """A wave with an RMS of WAVE_RMS, whose rate wanders and whose height follows the breath."""
+        phase = 2 * np.pi * self._pulse_hz * time_s + self._pulse_wander * self._pulse_drift(time_s)[0]
+        return float((1 + 0.15 * self._breath(time_s)[0]) * (np.sin(phase) + HARMONIC * np.sin(2 * phase + 1)))

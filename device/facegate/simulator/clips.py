@@ -1,4 +1,4 @@
-"""Turns real footage into test presentations: longer, with depth, or with the face frozen into a shell."""
+"""Turns real footage into test presentations: longer, with depth, frozen into a shell, with or without a pulse."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +8,9 @@ from typing import Literal
 import cv2
 import numpy as np
 
+from facegate.simulator.behaviour import HARMONIC, WAVE_RMS
 from facegate.simulator.camera import DepthSensor
+from facegate.simulator.render import PULSE_RGB
 from facegate_models.engine import Engine
 from facegate_models.face import landmarks as marks
 from facegate_models.face.networks import Square, face_networks
@@ -20,6 +22,9 @@ from facegate_models.geometry.projection import rasterize
 DepthShape = Literal["face", "flat", "cylinder"]
 CYLINDER_RADIUS_M = 0.1
 WALL_BEHIND_M = 1.0
+TINT_BLUR_MM = 2.0  # the detail that a mask's paint lacks
+SKIN_MARGIN_MM = 10.0  # skin goes on beyond the mesh, above all on the brow
+DITHER_LEVELS = 1.0  # noise before rounding, without which a change of under one level would be lost
 
 
 def back_and_forth(frames: Sequence[Frame], count: int, fps: float, step: int = 1) -> Iterator[Frame]:
@@ -85,6 +90,66 @@ def freeze_skin(frames: Iterable[Frame], *, hinged: bool = False, hole_mm: float
             moved, weight = (cv2.warpAffine(image, motion, color.shape[1::-1]) for image in (shell, piece))
             color = cv2.blendLinear(moved, color, weight * solid, 1 - weight * solid)
         yield replace(frame, color=color)
+
+
+def make_bloodless(frames: Iterable[Frame], *, hole_mm: float | None = None, seed: int = 0) -> Iterator[Frame]:
+    """A perfect flexible mask: the face keeps its motion and brightness, and its tints stay those of the first frame.
+
+    With `hole_mm`, the eyes, the lips and that much skin around them stay as they were.
+    """
+    rng = np.random.default_rng(seed)
+    first: tuple[Array, Array] | None = None
+    for frame, landmarks in with_landmarks(frames):
+        if landmarks is None:
+            yield frame
+            continue
+        color, pixels_a_mm = frame.color.astype(np.float32), marks.eye_distance(landmarks) / marks.EYE_DISTANCE_MM
+        if first is None:
+            paint = cv2.GaussianBlur(color + 1, (0, 0), TINT_BLUR_MM * pixels_a_mm)
+            first = paint / paint.mean(axis=2, keepdims=True), landmarks
+        head = similarity_2d(first[1][marks.STEADY], landmarks[marks.STEADY])
+        tints = cv2.warpAffine(first[0], head, color.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+        cover = _skin(frame, landmarks)
+        if hole_mm is not None:
+            openings = [landmarks[outline, :2] for outline in (marks.LEFT_EYE, marks.RIGHT_EYE, marks.LIPS)]
+            cover *= 1 - _filled(frame, openings, hole_mm * pixels_a_mm)
+        painted = tints * cv2.transform(color, np.full((3, 3), 1 / 3))
+        yield _rounded(frame, cv2.blendLinear(painted, color, cover, 1 - cover), rng)
+
+
+def under_pulsing_lamp(frames: Iterable[Frame], bpm: float = 72, rms: float = 0.006, seed: int = 0) -> Iterator[Frame]:
+    """The whole picture changes colour as skin does with a pulse. `rms` is a share of the green level."""
+    rng = np.random.default_rng(seed)
+    for frame in frames:
+        yield _rounded(frame, _flushed(frame, bpm, rms), rng)
+
+
+def give_pulse(frames: Iterable[Frame], bpm: float = 69, rms: float = 0.002, seed: int = 0) -> Iterator[Frame]:
+    """Puts back the pulse that compression removed from a face. `rms` is a share of the green level."""
+    rng = np.random.default_rng(seed)
+    for frame, landmarks in with_landmarks(frames):
+        if landmarks is None:
+            yield frame
+            continue
+        cover = _skin(frame, landmarks)
+        color = cv2.blendLinear(_flushed(frame, bpm, rms), frame.color.astype(np.float32), cover, 1 - cover)
+        yield _rounded(frame, color, rng)
+
+
+def _skin(frame: Frame, landmarks: Array) -> Array:
+    margin_px = SKIN_MARGIN_MM * marks.eye_distance(landmarks) / marks.EYE_DISTANCE_MM
+    return _filled(frame, [cv2.convexHull(landmarks[:, :2].astype(np.float32))[:, 0]], margin_px)
+
+
+def _flushed(frame: Frame, bpm: float, rms: float) -> Array:
+    phase = 2 * np.pi * bpm / 60 * frame.time_s
+    wave = (np.sin(phase) + HARMONIC * np.sin(2 * phase + 1)) / WAVE_RMS
+    return cv2.transform(frame.color.astype(np.float32), np.diag(1 + rms * wave * PULSE_RGB))
+
+
+def _rounded(frame: Frame, color: Array, rng: np.random.Generator) -> Frame:
+    dither = (rng.random(color.shape, np.float32) - 0.5) * (12**0.5 * DITHER_LEVELS)
+    return replace(frame, color=np.rint(color + dither).clip(0, 255).astype(np.uint8))
 
 
 def _filled(frame: Frame, outlines: list[Array], margin_px: float) -> Array:

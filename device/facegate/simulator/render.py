@@ -1,5 +1,6 @@
 """Draws a subject: a coarse z-buffer says which point each pixel shows, and the texture is then sampled finely."""
 
+import zlib
 from dataclasses import dataclass
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from facegate.simulator import skin
 from facegate.simulator.head import JAW, LEFT_MM
+from facegate.simulator.people import Person
 from facegate.simulator.subjects import Subject, normals
 from facegate_models.frame import Array, Intrinsics
 from facegate_models.geometry.projection import z_buffer
@@ -14,7 +16,9 @@ from facegate_models.geometry.projection import z_buffer
 BUFFER_CELL_MM = 1.9  # wider than the grid's step, so that stretched skin leaves no gaps
 MOUTH_ROWS = 36
 SCATTER_RGB = np.array([0.30, 0.13, 0.09], np.float32)
-PULSE_RGB = np.array([0.4, 1.0, 0.6], np.float32)  # after de Haan and van Leest's blood-volume signature
+PULSE_RGB = np.array([0.33, 0.77, 0.53], np.float32) / 0.77  # blood's signature (de Haan and van Leest, 2014)
+PULSE_UNEVENNESS = 0.3  # deviation of the log of the pulse's size, between places 30 mm apart
+PULSE_UNDER_GLOSS = 1.1  # makes up for the highlight, which has no pulse
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,19 @@ class Light:
         return facing, diffuse, np.exp(shininess * (cv2.transform(normals, half[None]) - 1))
 
 
+def perfusion(person: Person) -> Array:
+    """The pulse's size over the person's grid: uneven, about 1 on brow and cheeks, and 0 on hair and spectacles."""
+    rng = np.random.default_rng(zlib.crc32(person.name.encode()))
+    cheeks = skin.spot(38, 35, 16, 14) > 0.5
+    measured = cheeks | (skin.spot(0, -42, 36, 12) > 0.5)
+    tone = np.median(person.albedo[cheeks], axis=0)
+    unlike_skin = np.linalg.norm(np.log((person.albedo + 1e-3) / (tone + 1e-3)), axis=2)
+    scalp = (np.hypot(skin.X / 74, (skin.Y - 10) / 95) > 1) & (skin.Y < 15)
+    size = np.exp(PULSE_UNEVENNESS * skin.noise(rng, 30)) * np.clip(2 - unlike_skin / 0.6, 0, 1) * ~scalp
+    size *= PULSE_UNDER_GLOSS / size[measured].mean()
+    return cv2.resize(size.astype(np.float32), person.surface.solid.shape[::-1], interpolation=cv2.INTER_AREA)
+
+
 class Renderer:
     def __init__(self, subject: Subject, intrinsics: Intrinsics, light: Light, distance_m: float) -> None:
         self._subject, self._intrinsics, self._light = subject, intrinsics, light
@@ -64,7 +81,7 @@ class Renderer:
         hollow = np.clip(z_mm - cv2.GaussianBlur(z_mm, (0, 0), 6 / self._step_mm), 0, 12)
         self._open_sky = 1 - with_mouth(hollow) / 20
         self._gloss, self._shininess, self._scatter = with_mouth(subject.finish).transpose(2, 0, 1).copy()
-        self._alive = with_mouth(subject.alive)
+        self._alive = with_mouth(subject.alive * perfusion(subject.person))
         self._textures = [
             (np.sqrt(skin.blur(np.concatenate([albedo, mouth_albedo]), 0.35 * self._pixel_mm).clip(0, 1)) * 255)
             for albedo in subject.albedos

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from facegate.recording import Label
-from facegate.simulator.behaviour import Behaviour, Wander
+from facegate.simulator.behaviour import PROMPT_S, PULSE_RMS, WAVE_RMS, Behaviour, Wander
 from facegate.simulator.camera import Camera
 from facegate.simulator.people import Person, Population
 from facegate.simulator.render import Light, Renderer
+from facegate.simulator.skin import GAMMA
 from facegate.simulator.subjects import half_on, living, make_subject
 from facegate_models.frame import Frame
 
@@ -36,7 +37,7 @@ class Scene:
         distance_m = max(min(float(distance_m), 1.0), 0.42)
         behaviour, light = Behaviour(rng, distance_m), Light.draw(rng, self._person.albedo)
         flicker, flicker_size = Wander(rng, 1, 0.05, 2), rng.uniform(0, 0.02)
-        pulse_size = rng.uniform(0.004, 0.012) * float(light.color[1]) ** -0.5  # melanin hides it
+        pulse_size = GAMMA * rng.uniform(*PULSE_RMS) / WAVE_RMS  # the renderer works in linear light
         camera.add_body(behaviour.rest[3:])
 
         subject = make_subject(self.label.kind, self._person, making)
@@ -51,7 +52,7 @@ class Scene:
             time_s = index / FPS
             if index in stages:
                 renderer = Renderer(half_on(wearer, subject, stages[index]), camera.intrinsics, light, distance_m)
-            expression = behaviour.expression(time_s + 1.5 * bool(stages))
+            expression = behaviour.expression(time_s + PROMPT_S * bool(stages))
             pulse, brightness = pulse_size * behaviour.pulse(time_s), 1 + flicker_size * float(flicker(time_s)[0])
             head = renderer.draw(behaviour.pose(time_s), expression, behaviour.blink(time_s), pulse, brightness)
             yield camera.shoot(time_s, head)
