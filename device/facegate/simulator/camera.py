@@ -5,35 +5,48 @@ import numpy as np
 
 from facegate_models.frame import Array, Frame, Intrinsics
 
-STEREO_NOISE = 0.0036  # times depth squared, in metres: a RealSense D435
+# A RealSense D435, as measured on a real recording. Its noise is the depth squared, times the subpixel error, over the
+# focal length and the baseline: 2.5 mm at 0.6 m.
+DEPTH_FOCAL_PX, BASELINE_M = 425, 0.05
+SUBPIXEL_RMS = (0.12, 0.18)
+BLOTCH_PX = (11, 17)  # of the depth camera's pixels; the noise is correlated over this far
+RIPPLE_SHARE = (0.15, 0.5)  # of its variance is a fixed pattern; the recording shows one, but this range is a guess
 KINECT_STEP = 0.00285  # times depth squared: one unit of a Kinect's disparity
-NOISE_MARGIN_PX = 64
+DROPOUT_PX = (3, 6)
+NOISE_MARGIN_PX, GRAIN_MARGIN_PX = 256, 64  # each frame takes its noise from another place in a larger field
 
 
 class DepthSensor:
-    """Blur, blotchy noise that grows with distance, quantisation, shadows beside edges, and dropouts."""
+    """Blur, blotchy noise that grows with distance, a fixed ripple, quantisation, shadows beside edges, and dropouts."""
 
-    def __init__(self, rng: np.random.Generator, shape: tuple[int, int]) -> None:
-        self._rng = rng
-        self._noise = STEREO_NOISE * rng.uniform(0.4, 1.2)
+    def __init__(self, rng: np.random.Generator, camera: Intrinsics) -> None:
+        self._rng, size = rng, np.array([camera.height, camera.width])
         self._stepped, self._blur_px = rng.random() < 0.3, rng.uniform(0.8, 1.8)
         self._dropout = rng.uniform(2.0, 3.5)
-        size, blotch_px = np.add(shape, NOISE_MARGIN_PX), rng.uniform(3, 6)
-        coarse = rng.standard_normal((size / blotch_px).astype(int), np.float32)
-        self._field = cv2.resize(coarse, size[::-1].tolist(), interpolation=cv2.INTER_CUBIC)
+        noise, fixed = rng.uniform(*SUBPIXEL_RMS) / (DEPTH_FOCAL_PX * BASELINE_M), rng.uniform(*RIPPLE_SHARE)
+        blotch_px = rng.uniform(*BLOTCH_PX) * camera.fx / DEPTH_FOCAL_PX
+        self._ripple = self._field(size, blotch_px) * (noise * fixed**0.5)
+        self._blotches = self._field(size + NOISE_MARGIN_PX, blotch_px) * (noise * (1 - fixed) ** 0.5)
+        self._holes = self._field(size + NOISE_MARGIN_PX, rng.uniform(*DROPOUT_PX)) > self._dropout
 
-    def _blotches(self, shape: tuple[int, ...]) -> Array:
-        top, left = (self._rng.integers(room) for room in np.subtract(self._field.shape, shape))
-        return self._field[top : top + shape[0], left : left + shape[1]]
+    def _field(self, size: Array, blotch_px: float) -> Array:
+        coarse = self._rng.standard_normal(np.maximum(size / blotch_px, 2).astype(int), np.float32)
+        field: Array = cv2.resize(coarse, size[::-1].tolist(), interpolation=cv2.INTER_CUBIC)
+        field /= field.std()
+        return field
 
-    def measure(self, depth_m: Array) -> Array:
-        """Any window of the true depth, 0 where nothing returns, as the sensor reports it."""
+    def _any_part(self, field: Array, shape: tuple[int, ...]) -> Array:
+        top, left = (self._rng.integers(room) for room in np.subtract(field.shape, shape))
+        return field[top : top + shape[0], left : left + shape[1]]
+
+    def measure(self, depth_m: Array, window: tuple[slice, slice] = np.s_[:, :]) -> Array:
+        """That window of the true depth, 0 where nothing returns, as the sensor reports it."""
         smooth = cv2.GaussianBlur(depth_m, (0, 0), self._blur_px)
         seen = np.where(np.abs(smooth - depth_m) < 0.008, smooth, depth_m)
-        seen += self._noise * seen * seen * self._blotches(seen.shape)
+        seen += seen * seen * (self._any_part(self._blotches, seen.shape) + self._ripple[window])
         if self._stepped:
             seen = 1 / (np.rint(1 / (KINECT_STEP * np.maximum(seen, 0.1))) * KINECT_STEP)
-        lost = (depth_m == 0) | (self._blotches(seen.shape) > self._dropout)
+        lost = (depth_m == 0) | self._any_part(self._holes, seen.shape)
         lost[:, :-4] |= depth_m[:, :-4] - depth_m[:, 4:] > 0.05
         measured: Array = np.rint(seen * 1000) * np.float32(0.001)
         measured[lost] = 0
@@ -48,8 +61,8 @@ class Camera:
         focal = height * rng.uniform(1.1, 1.35)
         self.intrinsics = Intrinsics(width, height, focal, focal, *(np.array(size) / 2 + rng.normal(0, 3, 2)))
         self.blur_px = rng.uniform(0.45, 0.9)
-        self._rng, self._sensor = rng, DepthSensor(rng, (height, width))
-        grain = rng.standard_normal((height + NOISE_MARGIN_PX, width + NOISE_MARGIN_PX, 4), np.float32)
+        self._rng, self._sensor = rng, DepthSensor(rng, self.intrinsics)
+        grain = rng.standard_normal((height + GRAIN_MARGIN_PX, width + GRAIN_MARGIN_PX, 4), np.float32)
         self._grain = np.rint((grain[..., :1] + 0.5 * grain[..., 1:]) * rng.uniform(0.6, 2.5)).astype(np.int8)
         wall = rng.uniform(70, 200) + rng.normal(0, 12, 3) + rng.normal(0, 18, (5, 7, 1))
         self._color = cv2.resize(wall.clip(0, 255).astype(np.uint8), size, interpolation=cv2.INTER_CUBIC)
@@ -75,7 +88,7 @@ class Camera:
             window, head_color, head_m, covered = head
             cv2.copyTo(head_color, covered, color[window])
             color[window] = cv2.GaussianBlur(color[window], (3, 3), self.blur_px)
-            depth_m[window] = self._sensor.measure(np.where(covered, head_m, self._depth_m[window]))
-        top, left = self._rng.integers(NOISE_MARGIN_PX, size=2)
+            depth_m[window] = self._sensor.measure(np.where(covered, head_m, self._depth_m[window]), window)
+        top, left = self._rng.integers(GRAIN_MARGIN_PX, size=2)
         grain = self._grain[top : top + color.shape[0], left : left + color.shape[1]]
         return Frame(cv2.add(color, grain, dtype=cv2.CV_8U), depth_m, self.intrinsics, time_s)

@@ -34,7 +34,7 @@ def give_depth(frames: Iterable[Frame], shape: DepthShape = "face", seed: int = 
     sensor = None
     for frame, landmarks in with_landmarks(frames):
         size, focal = frame.color.shape[:2], frame.intrinsics.fx
-        sensor = sensor or DepthSensor(np.random.default_rng(seed), size)
+        sensor = sensor or DepthSensor(np.random.default_rng(seed), frame.intrinsics)
         if landmarks is None:
             yield replace(frame, depth_m=np.zeros(size, np.float32))
             continue
