@@ -15,7 +15,7 @@ from facegate.simulator.subjects import half_on, living, make_subject
 COVERS = ["turn", "nod", "glance", "gap", "hand", "lens", "slow"]
 
 
-def swap(cover, seed, *, masked=True, seconds=5):
+def swap(cover, seed, *, masked=True, seconds=4.5):
     rng, people = np.random.default_rng([seed, 9]), Population()
     wearer, mask = living(people.person(seed + 2**31), rng), make_subject("rigid_mask", people.person(seed), rng)
     distance_m = rng.uniform(0.45, 0.75)

@@ -49,8 +49,8 @@ class ScriptedGate:
             judged, self.open = frame.judged, False
         self.track = frame.track
         guidance = Guidance.HOLD_STILL if self.open else Guidance.IDLE
-        tracked = TrackedFrame(frame, SimpleNamespace(track=frame.track), (Flaw.SECOND_FACE,) * frame.crowded)
-        return Step(guidance, judged, None if frame.track is None else tracked)
+        tracked = TrackedFrame(frame, None, (Flaw.SECOND_FACE,) * frame.crowded)
+        return Step(guidance, judged, None if frame.track is None else tracked, frame.track)
 
     def close(self, reason):
         was_open, self.open, self.track = self.open, False, None

@@ -1,4 +1,4 @@
-"""Everything that one unbroken track has shown, and the picture that explains it."""
+"""Everything that one face has shown while it was the same, and the picture that explains it."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +8,6 @@ from facegate.decision.policy import Assessment, Policy, assess
 from facegate.decision.verdict import Reason, Verdict
 from facegate_models.bundle import Bundle
 from facegate_models.cues import WINDOW_FRAMES, Cue, Reading
-from facegate_models.face.likeness import SAME_FACE
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import TrackedFrame
 from facegate_models.face.views import PORTRAIT
@@ -25,26 +24,22 @@ class Evidence:
     def __init__(self, bundle: Bundle, policy: Policy) -> None:
         self.cues, self.fusion, self._policy = policy.start_cues(bundle), FaceFusion(), policy
         self._required = [cue for cue in self.cues if policy.requires(cue)]
-        self._frames = self._depth_frames = self._assessed_frames = 0
+        self.frames = self._depth_frames = self._assessed_frames = 0
         self._assessed_ready = False
         self._best: TrackedFrame | None = None
 
     def add(self, tracked: TrackedFrame) -> None:
-        """Takes every frame of the track. Only a usable one counts, but any can show that the face has changed."""
-        face = tracked.face
-        if face.fresh and face.likeness < SAME_FACE:
-            self.fusion, self._best = FaceFusion(), None
-            for cue in self.cues:
-                cue.distrust()
         if not tracked.usable:
             return
-        self._frames += 1
+        self.frames += 1
         self._depth_frames += tracked.has_depth
         for cue in self.cues:
             cue.add(tracked)
-        if face.fresh and tracked.has_depth:
-            self.fusion.add(tracked.frame, face.landmarks)
-        if face.fresh and (self._best is None or face.awkwardness < self._best.face.awkwardness):
+        if not (tracked.face.fresh and tracked.confirmed):
+            return
+        if tracked.has_depth:
+            self.fusion.add(tracked.frame, tracked.face.landmarks)
+        if self._best is None or tracked.face.awkwardness < self._best.face.awkwardness:
             self._best = tracked
 
     @property
@@ -61,7 +56,7 @@ class Evidence:
 
     @property
     def unassessed_frames(self) -> int:
-        return self._frames - self._assessed_frames
+        return self.frames - self._assessed_frames
 
     @property
     def due(self) -> bool:
@@ -74,11 +69,11 @@ class Evidence:
         for cue in self.cues:
             cue.suspicion = max((reading.suspicion for reading in readings.values()), default=0.0)
             readings[cue] = cue.read()
-        enough = self._frames >= WINDOW_FRAMES
-        self._assessed_frames, self._assessed_ready = self._frames, self._ready
+        enough = self.frames >= WINDOW_FRAMES
+        self._assessed_frames, self._assessed_ready = self.frames, self._ready
         lacks = {
             Reason.TOO_FEW_FRAMES: not enough,
-            Flaw.NO_DEPTH: self._depth_frames < (WINDOW_FRAMES if enough else self._frames / 2),
+            Flaw.NO_DEPTH: self._depth_frames < (WINDOW_FRAMES if enough else self.frames / 2),
         }
         return assess(readings, [reason for reason, lacking in lacks.items() if lacking], self._policy)
 

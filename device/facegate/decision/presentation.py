@@ -1,4 +1,4 @@
-"""One presentation, or one transaction over several tracks, from its first frame to its only verdict."""
+"""One presentation, or one transaction from its first frame to its only verdict."""
 
 import logging
 from collections import Counter
@@ -22,59 +22,65 @@ TELLING_SHARE = 0.2  # a flaw in this many of the frames is worth naming as a re
 class Presentation:
     def __init__(self, bundle: Bundle, policy: Policy, reference: Reference | None = None) -> None:
         self._bundle, self._policy, self._reference = bundle, policy, reference
-        self.track: int | None = None
         self.evidence: Evidence | None = None
-        """Of the latest track, also once it has ended."""
+        """Of the latest look, also once it has ended. An alarm does not stop it growing, since guidance follows it."""
+        self._look: int | None = None
         self._assessment = NOTHING_SEEN
-        self._frames, self._started_s, self._seconds = 0, 0.0, 0.0
+        self._alarmed_by: Evidence | None = None
+        self._frames, self._started_s, self.seconds = 0, 0.0, 0.0
         self._flaws: Counter[Flaw] = Counter()
 
     @property
     def overdue(self) -> bool:
-        return self._seconds >= self._policy.deadline_s - 1e-6
+        return self.seconds >= self._policy.deadline_s - 1e-6
 
     @property
     def alarmed(self) -> bool:
-        return bool(self._assessment.alarms)
+        return self._alarmed_by is not None
+
+    @property
+    def judged(self) -> Evidence | None:
+        """What the verdict rests on."""
+        return self._alarmed_by or self.evidence
 
     @property
     def ripe(self) -> bool:
         """Nothing more is needed for a verdict."""
-        if self.alarmed:
-            return self._frames >= WINDOW_FRAMES
-        return self.track is not None and not self._assessment.missing
+        return self._frames >= WINDOW_FRAMES if self.alarmed else not self._assessment.missing
 
     def add(self, frame: Frame, tracked: TrackedFrame | None) -> None:
         """Counts a frame towards the deadline and, if it has a face, towards the evidence."""
         if self._frames == 0 or frame.time_s < self._started_s:  # a restarted camera has a new clock
-            self._started_s = frame.time_s - self._seconds
+            self._started_s = frame.time_s - self.seconds
         self._frames += 1
-        self._seconds = (frame.time_s - self._started_s) * self._frames / max(self._frames - 1, 1)
-        self._flaws.update(tracked.flaws if tracked else ())
-        if self.track is not None and (tracked is None or tracked.face.track != self.track):
-            self._assess()
-            self.track = None
-        if tracked is None or self.alarmed:
+        self.seconds = (frame.time_s - self._started_s) * self._frames / max(self._frames - 1, 1)
+        if tracked is None:
             return
-        if self.track is None or self.evidence is None:
-            self.track, self.evidence = tracked.face.track, Evidence(self._bundle, self._policy)
-            self._assess()
+        self._flaws.update(tracked.flaws)
+        if self.evidence is None or tracked.look != self._look:
+            self._assess_the_rest()
+            self._look, self.evidence = tracked.look, Evidence(self._bundle, self._policy)
+            self._assess(self.evidence)
         self.evidence.add(tracked)
         if self.evidence.due:
-            self._assess()
+            self._assess(self.evidence)
 
-    def _assess(self) -> None:
+    def _assess(self, evidence: Evidence) -> None:
         """An alarm, once raised, is never assessed away."""
-        if self.evidence is not None and not self.alarmed:
-            self._assessment = self.evidence.assess()
+        assessment = evidence.assess()
+        if not self.alarmed:
+            self._assessment, self._alarmed_by = assessment, evidence if assessment.alarms else None
+
+    def _assess_the_rest(self) -> None:
+        if self.evidence and self.evidence.unassessed_frames:
+            self._assess(self.evidence)
 
     def conclude(self, cut_short: str | None = None, *, may_pass: bool = False) -> Verdict:
         """Never raises: a fault in the last measurements is one more reason not to pass."""
         morph = Morph(threshold=self._policy.morph_threshold)
         doubts = [cut_short] if cut_short else []
         try:
-            if self.evidence and self.track is not None and self.evidence.unassessed_frames:
-                self._assess()
+            self._assess_the_rest()
             morph, morph_doubts = self._morph()
             doubts += morph_doubts
         except Exception:
@@ -88,13 +94,13 @@ class Presentation:
             outcome, reasons = Outcome.BONA_FIDE, []
         else:
             outcome, reasons = Outcome.UNDETERMINED, [*doubts, *self._shortcomings(assessment)]
-            reasons = reasons or [Reason.FACE_LOST if self.track is None else Reason.TOO_FEW_FRAMES]
+            reasons = reasons or [Reason.FACE_LOST]
         return Verdict(
             outcome=outcome,
             reasons=tuple(dict.fromkeys(reasons)),
             pad=assessment.pad,
             morph=morph,
-            capture=CaptureLength(frames=self._frames, seconds=round(self._seconds, 3)),
+            capture=CaptureLength(frames=self._frames, seconds=round(self.seconds, 3)),
             bundle=BundleInfo(id=self._bundle.id, trained_on=self._bundle.trained_on),
         )
 
@@ -102,12 +108,12 @@ class Presentation:
         if self.evidence is None:
             return [Reason.NO_FACE] if self._frames else []
         flaws = [flaw for flaw, count in self._flaws.most_common() if count >= TELLING_SHARE * self._frames]
-        return [*flaws, *assessment.missing] if assessment.missing else []
+        return [*flaws, *assessment.missing]
 
     def _morph(self) -> tuple[Morph, list[str]]:
         """The live face's morph risk is only published. A reference has to be measured and found sound."""
         reference, threshold, scorer = self._reference, self._policy.morph_threshold, MorphScorer(self._bundle)
-        face = self.evidence.fusion.result() if self.evidence else None
+        face = self.judged.fusion.result() if self.judged else None
         live = None if face is None else finite(scorer.live(face))
         if reference is None:
             return Morph(live=live, threshold=threshold), []

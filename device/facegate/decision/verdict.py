@@ -32,7 +32,6 @@ class Reason(StrEnum):
     TOO_FEW_FRAMES = "too_few_frames"
     NO_FACE = "no_face"
     FACE_LOST = "face_lost"
-    FACE_CHANGED = "face_changed"
     # The reference scan
     MORPH_SUSPECTED = "morph_suspected"
     REFERENCE_UNREADABLE = "reference_unreadable"

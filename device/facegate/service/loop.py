@@ -208,7 +208,7 @@ class Service:
         if step.tracked is None:
             self._publisher.withdraw(Reason.FACE_LOST)
         elif step.track != self._judged_track:
-            self._publisher.withdraw(Reason.FACE_CHANGED)
+            self._publisher.withdraw(Flaw.FACE_CHANGED)
         elif Flaw.SECOND_FACE in step.tracked.flaws:
             self._publisher.withdraw(Flaw.SECOND_FACE)
         if step.verdict:

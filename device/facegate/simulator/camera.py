@@ -17,7 +17,7 @@ NOISE_MARGIN_PX, GRAIN_MARGIN_PX = 256, 64  # each frame takes its noise from an
 
 
 class DepthSensor:
-    """Blur, blotchy noise that grows with distance, a fixed ripple, quantisation, shadows beside edges, and dropouts."""
+    """Blur, blotches and a fixed ripple that grow with distance, quantisation, shadows beside edges, and dropouts."""
 
     def __init__(self, rng: np.random.Generator, camera: Intrinsics) -> None:
         self._rng, size = rng, np.array([camera.height, camera.width])

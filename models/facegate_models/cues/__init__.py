@@ -30,7 +30,7 @@ class Reading:
 
 
 class Cue(ABC):
-    """The gate makes one for each track, and gives it that track's usable frames."""
+    """The gate gives it the usable frames of one face, and makes a new one whenever that face may have changed."""
 
     name: ClassVar[str]
     """Its field under `pad.cues` in a decision."""
@@ -50,7 +50,7 @@ class Cue(ABC):
 
     @abstractmethod
     def read(self) -> Reading:
-        """Called every 75 frames, every 15 while all required cues are `ready`, and at the end of the track."""
+        """Called every 75 frames, every 15 while all required cues are `ready`, and when the face has gone."""
 
     @abstractmethod
     def plot(self, figure: "SubFigure") -> None:
@@ -70,9 +70,6 @@ class Cue(ABC):
     def watches_mouth(self) -> bool:
         """It needs the mesh to run often while the mouth moves."""
         return False
-
-    def distrust(self) -> None:  # noqa: B027  (optional)
-        """The face may have been exchanged within the track."""
 
 
 def sigmoid(logit: float) -> float:

@@ -1,45 +1,114 @@
-"""Tells whether a track still shows the face that it showed a moment ago. It does not recognise anyone."""
+"""A face's look: the pattern and tone of its brow, nose and cheeks. It follows a face, and recognises nobody."""
 
-from collections import deque
+import math
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import cv2
 import numpy as np
 
-from facegate_models.face.landmarks import STEADY, mean_shape_mm
-from facegate_models.face.views import THUMBNAIL, View, mean_depth_mm
+from facegate_models.face.tracker import Face
+from facegate_models.face.views import THUMBNAIL, View, mean_raster
 from facegate_models.frame import Array
 
-UPPER_FACE = View(top_mm=-42, side_mm=96, size_px=40)
-MEMORY_S = 1.5  # longer than it takes to pull a mask over a face
-SIMILAR_POSE_DEG = 12.0
-ALLOWANCE_A_DEGREE = 0.02  # turning changes a face's look, most of all close to the camera
-SAME_FACE = 0.8  # under this, another face may have come, so a sign of life has to be shown again
-OTHER_FACE = 0.45  # under this it has, and the track ends; the mesh's own slips on a real head reach 0.5
-OTHER_AFTER_JUMP = 0.72  # likewise, if the picture also jumped since the frame before
+UPPER_FACE = View(top_mm=-54, side_mm=112, size_px=56)
+MEAN_LOOK_FILE = Path(__file__).with_name("mean_look.npy")
+LIPS_MM = 54  # from here down, speech changes the look
+GRAIN_PX, SHADING_PX = 0.75, 2.2  # the pattern lies between these two blurs
+CONTRAST_PX, CONTRAST_FLOOR = 2.5, 0.3  # evening out the contrast keeps the brows from outvoting the skin
+LOG_GREY = np.log(np.arange(256, dtype=np.float32) + 8)
+TONE_WEIGHT = 0.25  # an unchanged tone adds this much, which makes up for what a grimace takes from the pattern
+TONE_RANGE = 0.05  # in log units, at which it adds nothing; a real face mostly stays within half of this
+BRIGHTNESS_SHARE = 0.35  # brightness counts for less than hue, since it changes with the pose
+SAME_POSE_DEG = 7.0
+LEARNING_S = 1.0  # a view then stays as it is, so that a slow change cannot carry it along
 
 
-class Likeness:
+@cache
+def _compared() -> Array:
+    x, y = UPPER_FACE.grid_mm
+    unblinking = np.hypot((np.abs(x) - 31.5) / 18, (y + 1) / 10) > 1
+    return np.flatnonzero(mean_raster(UPPER_FACE).covered & unblinking & (y < LIPS_MM))
+
+
+@cache
+def _mean_look() -> Array:
+    mean: Array = np.load(MEAN_LOOK_FILE)
+    return mean
+
+
+def frontal_map(face: Face) -> Array:
+    """For each pixel of the frontal view, its place in the face's thumbnail. It holds until the mesh runs again."""
+    raster, points = mean_raster(UPPER_FACE), THUMBNAIL.place(face.landmarks[:, :2], face.to_image)
+    places = THUMBNAIL.place(np.moveaxis(UPPER_FACE.grid_mm, 0, 2), np.eye(2, 3))
+    places[raster.covered] = (raster.weights[:, None] @ points[raster.corners])[:, 0]
+    return places.astype(np.float32)
+
+
+def frontal_view(face: Face, places: Array) -> Array:
+    return cv2.remap(face.thumbnail, places, None, cv2.INTER_LINEAR)
+
+
+def pattern(front: Array) -> Array:
+    level = cv2.LUT(cv2.cvtColor(front, cv2.COLOR_RGB2GRAY), LOG_GREY)
+    detail = cv2.GaussianBlur(level, (5, 5), GRAIN_PX) - cv2.GaussianBlur(level, (11, 11), SHADING_PX)
+    power = cv2.GaussianBlur(detail * detail, (11, 11), CONTRAST_PX).take(_compared())
+    return _unit(detail.take(_compared()) / np.sqrt(power + CONTRAST_FLOOR * power.mean() + 1e-9))
+
+
+@dataclass(frozen=True)
+class Look:
+    pattern: Array
+    """A unit vector, without the part that all faces share."""
+    tone: Array
+
+    @classmethod
+    def of(cls, front: Array) -> "Look":
+        own, mean = pattern(front), _mean_look()
+        tone = np.log(front.reshape(-1, 3).take(_compared(), axis=0).mean(axis=0) + 8)
+        return cls(_unit(own - (own @ mean) * mean), tone - (1 - BRIGHTNESS_SHARE / 3**0.5) * tone.mean())
+
+
+def _unit(vector: Array) -> Array:
+    unit: Array = vector / np.float32((vector @ vector) ** 0.5 + 1e-9)
+    return unit
+
+
+class _View:
+    """The mean of the first looks at one pose."""
+
+    def __init__(self, time_s: float, seen: Look, face: Face) -> None:
+        self.since_s, self.pose_deg = time_s, (face.yaw_deg, face.pitch_deg)
+        self._total, self._mean, self._frames = seen.pattern, seen, 1
+
+    def learn(self, seen: Look) -> None:
+        self._total, self._frames = self._total + seen.pattern, self._frames + 1
+        self._mean = Look(_unit(self._total), self._mean.tone + (seen.tone - self._mean.tone) / self._frames)
+
+    def likeness(self, seen: Look, clarity: float) -> float:
+        own_clarity = clarity / (clarity + (1 - clarity) / self._frames)
+        correlation = float(self._mean.pattern @ seen.pattern) / math.sqrt(clarity * own_clarity)
+        return correlation + TONE_WEIGHT * max(1 - math.dist(self._mean.tone, seen.tone) / TONE_RANGE, 0)
+
+
+class Gallery:
+    """One face's look at each pose in which it has been seen."""
+
     def __init__(self) -> None:
-        x, y = UPPER_FACE.grid_mm
-        self._model = np.dstack([x, y, np.nan_to_num(mean_depth_mm(UPPER_FACE)), np.ones_like(x)]).astype(np.float32)
-        self._fit = np.linalg.pinv(np.column_stack([mean_shape_mm()[STEADY], np.ones(len(STEADY))]))
-        self._unblinking = np.hypot((np.abs(x) - 31.5) / 18, (y + 1) / 10) > 1
-        self._seen: deque[tuple[float, Array, Array]] = deque()
+        self._views: list[_View] = []
 
-    def forget(self) -> None:
-        self._seen.clear()
+    def likeness(self, seen: Look, clarity: float) -> float:
+        """To the most alike view: the patterns' correlation without the camera's noise, plus a share for the tone.
 
-    def compare(self, time_s: float, grey: Array, landmarks: Array, to_image: Array, pose_deg: Array) -> float:
-        """The lowest correlation with the recent views of like pose, 1 if there are none. Remembers this view."""
-        camera = self._fit @ THUMBNAIL.place(landmarks[STEADY, :2], to_image)
-        front = cv2.remap(grey, self._model @ camera.astype(np.float32), None, cv2.INTER_LINEAR)
-        level = np.log(front.astype(np.float32) + 8)
-        detail = (cv2.GaussianBlur(level, (0, 0), 0.7) - cv2.GaussianBlur(level, (0, 0), 3))[self._unblinking]
-        detail -= detail.mean()
-        detail /= np.linalg.norm(detail) + 1e-6
-        while len(self._seen) > 1 and time_s - self._seen[0][0] > MEMORY_S:
-            self._seen.popleft()
-        turns = [(float(np.abs(pose - pose_deg).max()), view) for _, pose, view in self._seen]
-        alike = [float(view @ detail) + ALLOWANCE_A_DEGREE * turn for turn, view in turns if turn < SIMILAR_POSE_DEG]
-        self._seen.append((time_s, pose_deg, detail))
-        return min(alike, default=1.0)
+        `clarity` is the correlation that two pictures of the same instant would have.
+        """
+        return max(view.likeness(seen, clarity) for view in self._views)
+
+    def add(self, time_s: float, seen: Look, face: Face) -> None:
+        for view in self._views:
+            if math.dist(view.pose_deg, (face.yaw_deg, face.pitch_deg)) < SAME_POSE_DEG:
+                if time_s - view.since_s < LEARNING_S:
+                    view.learn(seen)
+                return
+        self._views.append(_View(time_s, seen, face))

@@ -19,6 +19,7 @@ INNER_FACE = (slice(20, 76), slice(26, 70))  # of the thumbnail
 
 class Flaw(StrEnum):
     SECOND_FACE = "second_face"
+    FACE_CHANGED = "face_changed"
     NO_DEPTH = "no_depth"
     FACE_TOO_SMALL = "face_too_small"
     FACE_CUT_OFF = "face_cut_off"

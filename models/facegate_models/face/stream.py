@@ -1,13 +1,17 @@
 """The one stream of tracked frames, which the gate, training, evaluation and the technician's tools all read."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from facegate_models.engine import Engine
+from facegate_models.face.continuity import Continuity, Match
 from facegate_models.face.quality import MIN_DEPTH_FILL, Flaw, picture_flaws
 from facegate_models.face.tracker import Face, Tracker
 from facegate_models.frame import Frame
+
+MEMORY_S = 1.0  # a face that is out of sight for longer ends its track
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,10 @@ class TrackedFrame:
     frame: Frame
     face: Face
     flaws: tuple[Flaw, ...]
+    look: int = 0
+    """Changes when the face can no longer be shown to be the one in the frames before."""
+    confirmed: bool = True
+    """This very frame shows the face of that look."""
 
     @property
     def usable(self) -> bool:
@@ -28,22 +36,40 @@ class TrackedFrame:
 
 class FaceStream:
     def __init__(self, engine: Engine) -> None:
-        self.tracker = Tracker(engine)
+        self.tracker, self.continuity = Tracker(engine), Continuity()
         self._picture_flaws: tuple[Flaw, ...] = ()
+        self._seen_s = -math.inf
+
+    @property
+    def track(self) -> int | None:
+        """The number of the person at the gate, which outlasts a moment out of sight."""
+        return self.continuity.track
+
+    def reset(self) -> None:
+        self.tracker.reset()
+        self.continuity.end_track()
 
     def update(self, frame: Frame) -> TrackedFrame | None:
         """None if the frame shows no face."""
+        if self.track is not None and not 0 < frame.time_s - self._seen_s <= MEMORY_S:
+            self.continuity.end_track()
         if (face := self.tracker.update(frame)) is None:
             return None
+        self._seen_s = frame.time_s
         if face.fresh:
             self._picture_flaws = picture_flaws(face, frame.intrinsics)
-        crowded, no_depth = self.tracker.crowded, face.depth_fill < MIN_DEPTH_FILL
-        return TrackedFrame(
-            frame, face, (Flaw.SECOND_FACE,) * crowded + self._picture_flaws + (Flaw.NO_DEPTH,) * no_depth
+        match = self.continuity.update(frame.time_s, face, usable=not self._picture_flaws)
+        flaws = (
+            *[Flaw.SECOND_FACE] * self.tracker.crowded,
+            *self._picture_flaws,
+            *[Flaw.FACE_CHANGED] * (match is Match.UNLIKE),
+            *[Flaw.NO_DEPTH] * (face.depth_fill < MIN_DEPTH_FILL),
         )
+        return TrackedFrame(frame, face, flaws, self.continuity.look, match is Match.SAME)
 
 
 def tracks(frames: Iterable[Frame], engine: Engine) -> Iterator[Iterator[TrackedFrame]]:
-    """The frames of each unbroken track in turn. A track ends at the first frame without its face."""
-    runs = itertools.groupby(map(FaceStream(engine).update, frames), lambda tracked: tracked and tracked.face.track)
+    """Each unbroken run of one person's frames in turn."""
+    stream = FaceStream(engine)
+    runs = itertools.groupby(map(stream.update, frames), lambda tracked: tracked and stream.track)
     return (filter(None, run) for track, run in runs if track)

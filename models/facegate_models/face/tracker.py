@@ -1,6 +1,5 @@
 """Follows one face. The detector runs rarely, the mesh a few times a second, and a cheap alignment in between."""
 
-import itertools
 import math
 from bisect import bisect
 from dataclasses import dataclass
@@ -10,21 +9,20 @@ import numpy as np
 
 from facegate_models.engine import Engine
 from facegate_models.face import landmarks as marks
-from facegate_models.face.likeness import OTHER_AFTER_JUMP, OTHER_FACE, Likeness
 from facegate_models.face.networks import Square, face_networks
 from facegate_models.face.views import THUMBNAIL
-from facegate_models.frame import Array, Frame
+from facegate_models.frame import Array, Frame, Intrinsics
 from facegate_models.geometry.fits import apply, compose, invert, sample, similarity_2d
 
 MESH_EVERY_S = 0.38
 MOVING_MESH_EVERY_S = 0.125  # about twice a syllable
 MOUTH_MOVED = 0.975  # correlation of the mouth with the last mesh frame's
-MAX_GAP_S = 0.5  # a face can be exchanged unseen in a longer gap between frames
+MAX_GAP_S = 0.2  # between frames; a face can be exchanged unseen in a longer one
 SEARCH_EVERY_S = 0.15
 FINE_SEARCH_EVERY_S = 1.0
 ALIGNMENT_STEPS, ALIGNED = 3, 0.93
 MIN_ALIGNMENT = 0.85  # correlation with the last mesh frame, under which the mesh runs at once
-CALM_FRAMES = 5  # well aligned in a row; a loss of alignment after those is a jump, not a quick turn
+JUMP, JUMP_POSE_DEG = 0.15, 12  # alignment that falls this far in one frame, with less of a turn, is a cut
 CROWD_EVERY_S = 1.3
 CROWD_MEMORY_S = 1.5
 AT_THE_GATE = 0.65  # of the traveller's face width; anyone smaller stands in the queue behind
@@ -37,7 +35,8 @@ MOUTH = np.s_[58:84, 32:64]
 
 @dataclass(frozen=True)
 class Face:
-    track: int
+    after_break: bool
+    """It was not followed from the frame before: there was a loss, a gap, a jump, or a change of lens figures."""
     fresh: bool
     """The mesh ran on this frame. Otherwise its last landmarks and pose were carried along with the face."""
     landmarks: Array
@@ -48,8 +47,6 @@ class Face:
     yaw_deg: float
     pitch_deg: float
     eye_px: float
-    likeness: float
-    """To the track's recent frames: about 0.9 while it shows one face."""
     distance_m: float | None
     depth_fill: float
     """The share of the face that returned depth in this frame."""
@@ -110,7 +107,7 @@ class Tracker:
         self.watch_mouth = True
         """Run the mesh more often while the mouth moves."""
         self.crowd_every_s = CROWD_EVERY_S
-        self._networks, self._likeness, self._tracks = face_networks(engine), Likeness(), itertools.count(1)
+        self._networks = face_networks(engine)
         shape = marks.mean_shape_mm()
         self._depth_probes = np.flatnonzero((np.abs(shape[:, 0]) < 50) & (np.abs(shape[:, 1] - 35) < 70))[::6]
         self.reset()
@@ -120,7 +117,8 @@ class Tracker:
         self._meshed: tuple[Face, Aligner] | None = None
         self._time_s = self._meshed_s = self._searched_s = self._searched_finely_s = -np.inf
         self._crowd_checked_s = self._crowded_s = -np.inf
-        self._calm_frames = 0
+        self._match = 1.0
+        self._camera: Intrinsics | None = None
 
     @property
     def crowded(self) -> bool:
@@ -128,9 +126,9 @@ class Tracker:
         return self._last is not None and self._time_s - self._crowded_s < CROWD_MEMORY_S
 
     def update(self, frame: Frame) -> Face | None:
-        if not 0 < frame.time_s - self._time_s <= MAX_GAP_S:
+        if not 0 < frame.time_s - self._time_s <= MAX_GAP_S or frame.intrinsics != self._camera:
             self.reset()
-        self._time_s = frame.time_s
+        self._time_s, self._camera = frame.time_s, frame.intrinsics
         face = self._search(frame) if self._last is None else self._follow(frame, self._last)
         self._last = face
         if face is not None and frame.time_s - self._crowd_checked_s >= self.crowd_every_s:
@@ -160,22 +158,21 @@ class Tracker:
         if finely:
             self._searched_finely_s = frame.time_s
         landmarks = self._networks.find(frame.color, None if finely else 1)
-        return None if landmarks is None else self._measure(frame, landmarks, None)
+        return None if landmarks is None else self._measure(frame, landmarks, after_break=True)
 
     def _follow(self, frame: Frame, last: Face) -> Face | None:
         assert self._meshed is not None
         meshed, aligner = self._meshed
         to_image, match = aligner.align(frame.color, last.to_image)
-        jumped = match <= MIN_ALIGNMENT and self._calm_frames >= CALM_FRAMES
-        self._calm_frames = self._calm_frames + 1 if match > ALIGNED else 0
+        jumped, self._match = match < self._match - JUMP, match
         landmarks = meshed.landmarks.copy()
         landmarks[:, :2] = apply(compose(to_image, invert(meshed.to_image)), landmarks[:, :2])
         age_s = frame.time_s - self._meshed_s
         if match > MIN_ALIGNMENT and age_s < MESH_EVERY_S:
             thumbnail = THUMBNAIL.cut(frame.color, to_image)
             if age_s < MOVING_MESH_EVERY_S or not (self.watch_mouth and aligner.mouth_moved(thumbnail)):
-                held = meshed.yaw_deg, meshed.pitch_deg, meshed.eye_px, meshed.likeness
-                return Face(meshed.track, False, landmarks, to_image, thumbnail, *held, *self._depth(frame, landmarks))
+                held = meshed.yaw_deg, meshed.pitch_deg, meshed.eye_px
+                return Face(False, False, landmarks, to_image, thumbnail, *held, *self._depth(frame, landmarks))
 
         square = Square.around(landmarks)
         found = self._networks.mesh(frame.color, square)
@@ -183,23 +180,17 @@ class Tracker:
             found = self._networks.mesh(frame.color, Square.around(found))
         if found is None and (found := self._networks.find(frame.color)) is None:
             return None
-        track = last.track if square.holds(Square.around(found)) else None
-        return self._measure(frame, found, track, OTHER_AFTER_JUMP if jumped else OTHER_FACE)
+        jumped &= np.abs(marks.pose_deg(found) - (meshed.yaw_deg, meshed.pitch_deg)).max() < JUMP_POSE_DEG
+        return self._measure(frame, found, after_break=bool(jumped) or not square.holds(Square.around(found)))
 
-    def _measure(self, frame: Frame, landmarks: Array, track: int | None, least_likeness: float = OTHER_FACE) -> Face:
-        steady = marks.mean_shape_mm()[marks.STEADY]
-        to_image = similarity_2d(steady, landmarks[marks.STEADY])
-        pose_deg = marks.pose_deg(landmarks)
+    def _measure(self, frame: Frame, landmarks: Array, *, after_break: bool) -> Face:
+        to_image = similarity_2d(marks.mean_shape_mm()[marks.STEADY], landmarks[marks.STEADY])
         thumbnail = THUMBNAIL.cut(frame.color, to_image)
-        grey = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY)
-        view = (frame.time_s, grey, landmarks, to_image, pose_deg)
-        if track is None or (likeness := self._likeness.compare(*view)) < least_likeness:
-            self._likeness.forget()
-            track, likeness = next(self._tracks), self._likeness.compare(*view)
-        (yaw, pitch), eye_px = pose_deg.tolist(), marks.eye_distance(landmarks)
-        depth = self._depth(frame, landmarks)
-        face = Face(track, True, landmarks, to_image, thumbnail, yaw, pitch, eye_px, likeness, *depth)
-        self._meshed, self._meshed_s = (face, Aligner(grey)), frame.time_s
+        (yaw, pitch), eye_px = marks.pose_deg(landmarks).tolist(), marks.eye_distance(landmarks)
+        face = Face(
+            after_break, True, landmarks, to_image, thumbnail, yaw, pitch, eye_px, *self._depth(frame, landmarks)
+        )
+        self._meshed, self._meshed_s = (face, Aligner(cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY))), frame.time_s
         return face
 
     def _depth(self, frame: Frame, landmarks: Array) -> tuple[float | None, float]:

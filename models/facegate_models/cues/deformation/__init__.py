@@ -5,7 +5,7 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from facegate_models.bundle import Bundle
-from facegate_models.cues import THRESHOLD, WINDOW_FRAMES, Cue, Reading, shortfall
+from facegate_models.cues import THRESHOLD, Cue, Reading, shortfall
 from facegate_models.cues.deformation.key_frame import KeyFrame
 from facegate_models.cues.deformation.stretch import Stretch, measure_stretch
 from facegate_models.face.stream import TrackedFrame
@@ -30,19 +30,15 @@ class Deformation(Cue):
 
     def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
         super().__init__(bundle, threshold)
-        self.distrust()
-        self._frames_owed = 0
-
-    def distrust(self) -> None:
         self._best: Stretch | None = None
         self._alive = False  # skin stretched in frames that also had a face's relief, which a replayed video lacks
         self._keys: deque[KeyFrame] = deque(maxlen=KEPT_FRAMES)
         self._waiting: tuple[float, KeyFrame, KeyFrame] | None = None
-        self._tried_mm, self._tried_s, self._frames_owed = 0.0, -math.inf, WINDOW_FRAMES
+        self._tried_mm, self._tried_s = 0.0, -math.inf
 
     @property
     def ready(self) -> bool:
-        return self._alive and self._frames_owed <= 0
+        return self._alive
 
     @property
     def wants_open_mouth(self) -> bool:
@@ -54,10 +50,9 @@ class Deformation(Cue):
 
     def add(self, tracked: TrackedFrame) -> None:
         """A pair of mesh frames is measured once the mouth has stopped opening further."""
-        self._frames_owed -= 1
         if self._alive or not (tracked.face.fresh and tracked.has_depth):
             return
-        key, time_s = KeyFrame(tracked.frame, tracked.face), tracked.frame.time_s
+        key, time_s = KeyFrame(tracked), tracked.frame.time_s
         self._best = self._best or Stretch()
         pair = max(((_promise(old, key), old, key) for old in self._keys), key=lambda pair: pair[0], default=None)
         self._keys.append(key)
@@ -92,6 +87,8 @@ class Deformation(Cue):
 
 
 def _promise(first: KeyFrame, second: KeyFrame) -> float:
+    if not (first.confirmed or second.confirmed):  # or a face that was bared for a moment could show the life
+        return 0.0
     turn = max(abs(a - b) for a, b in zip(first.pose_deg, second.pose_deg, strict=True))
     gape = abs(first.gape_mm - second.gape_mm)
     cost = TURN_COST_MM * turn + TRY_COST_MM * min(first.tries + second.tries, 2)

@@ -7,9 +7,9 @@ import numpy as np
 
 from facegate_models.cues.relief import MAX_RELIEF_MM, DepthProbes
 from facegate_models.face import landmarks as marks
-from facegate_models.face.tracker import Face
+from facegate_models.face.stream import TrackedFrame
 from facegate_models.face.views import View
-from facegate_models.frame import Array, Frame
+from facegate_models.frame import Array
 
 VIEW = View(top_mm=-40, side_mm=180, size_px=128)
 USED = np.s_[16:, 12:116]  # from the brows down
@@ -33,7 +33,8 @@ POSITION_CENTRE_MM, POSITION_UNIT_MM = 20, 50  # bring the rigid fits' terms nea
 class KeyFrame:
     """What is kept of a frame that has depth on the face."""
 
-    def __init__(self, frame: Frame, face: Face) -> None:
+    def __init__(self, tracked: TrackedFrame) -> None:
+        frame, face, self.confirmed = tracked.frame, tracked.face, tracked.confirmed
         assert frame.depth_m is not None and face.distance_m is not None
         self.depth, self.tries = DepthProbes(frame, face), 0
         self.grey = cv2.cvtColor(VIEW.cut_smoothly(frame.color, face.to_image)[USED], cv2.COLOR_RGB2GRAY)
