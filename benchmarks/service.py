@@ -48,7 +48,8 @@ main()
 def service(broker, folder, frames, engine):
     """Gives the process once it has told systemd that it is ready, and how long that took."""
     source, environment = write_reel(folder, frames)
-    (folder / "config").write_text(f'device_id = "{DEVICE}"\nstate_dir = "state"\n[models]\nengine = "{engine}"')
+    sections = f'[models]\nengine = "{engine}"\n[gate]\nappearance = false'  # the reel's people are rendered
+    (folder / "config").write_text(f'device_id = "{DEVICE}"\nstate_dir = "state"\n{sections}')
     options = ["--config", folder / "config", "--source", source, "--broker", broker.url]
     core = str(max(os.sched_getaffinity(0)))
     environment |= {"NOTIFY_SOCKET": str(folder / "notify"), "OPENBLAS_NUM_THREADS": "1"}

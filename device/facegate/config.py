@@ -141,6 +141,7 @@ class GateConfig(Section):
     deadline_s: float = Field(default=10.0, ge=3, le=MAX_DEADLINE_S)  # 75 frames take 2.5 s
     require_pulse: bool = False
     publish_portrait: bool = False
+    appearance: bool = True
 
 
 class StorageConfig(Section):

@@ -61,6 +61,8 @@ class CameraFile(BaseModel):
     intrinsic_matrix: list[float] = Field(min_length=9, max_length=9)
     depth_scale: float = Field(default=1000, gt=0)
     fps: float = Field(default=DEFAULT_FPS, ge=1, le=1000)
+    rendered: bool | None = None
+    """Whether the simulator drew the pictures. Release 0.1.0 and other tools leave it out."""
 
 
 def _read_camera(path: Path) -> tuple[CameraFile, Intrinsics]:
@@ -140,12 +142,22 @@ def read_picture(path: Path, flags: int = cv2.IMREAD_COLOR_RGB) -> Array:
     return picture
 
 
+def _rendered_by_label(folder: Path, camera: Intrinsics) -> bool:
+    """Release 0.1.0 labelled a real clip with added depth as simulated too, but gave it no group and no lens."""
+    try:
+        label = read_label(folder)
+    except InputError:  # a recording needs no label
+        return False
+    return label.simulated and label.group is not None and camera != Intrinsics.nominal(camera.width, camera.height)
+
+
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         camera, self.intrinsics = _read_camera(path / "intrinsic.json")
         self.fps, self._depth_scale = camera.fps, camera.depth_scale
         self._pairs = _paired_pictures(path)
+        self.rendered = _rendered_by_label(path, self.intrinsics) if camera.rendered is None else camera.rendered
 
     def __len__(self) -> int:
         return len(self._pairs)
@@ -155,7 +167,7 @@ class Folder:
         for index, (color_path, depth_path) in enumerate(self._pairs):
             color, depth_m = self._color(color_path), self._depth(depth_path)
             units_checked = units_checked or self._check_units(depth_m, depth_path)
-            yield Frame(color, depth_m, self.intrinsics, index / self.fps)
+            yield Frame(color, depth_m, self.intrinsics, index / self.fps, self.rendered)
 
     def _color(self, path: Path) -> Array:
         color = read_picture(path, cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION)
@@ -233,9 +245,9 @@ def write_recording(path: Path, frames: Iterable[Frame], fps: float) -> int:
     depth_scale = 4000  # reaches 16 m
     if path.exists() and any(path.iterdir()):
         raise InputError(f"{path}: already holds files; name a new folder")
-    count, camera = 0, None
+    count, camera, rendered = 0, None, True
     for count, frame in enumerate(frames, start=1):
-        camera = frame.intrinsics
+        camera, rendered = frame.intrinsics, rendered and frame.rendered
         depth = np.zeros(frame.color.shape[:2]) if frame.depth_m is None else np.rint(frame.depth_m * depth_scale)
         pictures = {
             "color": cv2.cvtColor(frame.color, cv2.COLOR_RGB2BGR),
@@ -247,7 +259,12 @@ def write_recording(path: Path, frames: Iterable[Frame], fps: float) -> int:
     if camera is not None:  # written last, so that an interrupted recording does not open as a whole one
         matrix = [camera.fx, 0, 0, 0, camera.fy, 0, camera.cx, camera.cy, 1]
         file = CameraFile(
-            width=camera.width, height=camera.height, intrinsic_matrix=matrix, depth_scale=depth_scale, fps=fps
+            width=camera.width,
+            height=camera.height,
+            intrinsic_matrix=matrix,
+            depth_scale=depth_scale,
+            fps=fps,
+            rendered=rendered,
         )
         (path / "intrinsic.json").write_text(file.model_dump_json(indent=1))
     return count
@@ -291,6 +308,10 @@ def read_label(folder: Path) -> Label:
         return Label.model_validate(read_json(path))
     except ValidationError as error:
         raise invalid(path, error) from error
+
+
+def is_rendered(recording: Path) -> bool:
+    return recording.is_dir() and Folder(recording).rendered
 
 
 def is_simulated(recording: Path) -> bool:

@@ -1,4 +1,4 @@
-"""`train`, `export` and `evaluate`. Each needs the [lab] extra, and imports it only when called."""
+"""`train`, `export`, `evaluate` and `models`. Each needs the [lab] extra, and imports it only when called."""
 
 from pathlib import Path
 
@@ -159,3 +159,24 @@ def evaluate(
     (out / "report.json").write_text(summary.model_dump_json(indent=1), encoding="utf-8")
     (out / "report.html").write_text(report.html(summary), encoding="utf-8")
     click.echo("\n".join([*report.lines(summary), f"Wrote {out / 'report.html'} and {out / 'report.json'}"]))
+
+
+@click.group()
+def models() -> None:
+    """Get the large networks that facegate does not ship."""
+
+
+@models.command()
+@click.option("--from", "source", type=PATH, metavar="FOLDER", help="Holds SigLIP's model.safetensors. No download.")
+def fetch(source: Path | None) -> None:
+    """Download SigLIP for the appearance cue, and convert it for both engines.
+
+    It goes to $FACEGATE_MODELS, or else ~/.cache/facegate/models, where every command finds it. No other command
+    downloads a model.
+    """
+    from facegate_export.fetching.fetch import ParityFailed, fetch_siglip
+
+    try:
+        click.echo(f"It is in {fetch_siglip(source, click.echo)}")
+    except ParityFailed as error:
+        raise click.ClickException(f"nothing was kept: {error}; install the versions in constraints.txt") from error

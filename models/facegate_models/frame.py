@@ -62,6 +62,8 @@ class Frame:
     intrinsics: Intrinsics
     time_s: float
     """Rises from frame to frame; its origin is the source's own."""
+    rendered: bool = False
+    """Drawn by the simulator, so the appearance cue leaves it alone. Never true of a camera's frame."""
 
     def __post_init__(self) -> None:
         size = (self.intrinsics.height, self.intrinsics.width)

@@ -16,13 +16,20 @@ def package(output: Path | None, bundle: Path | None, realsense: bool) -> None:
     """Build one archive that installs on a gate with no network.
 
     It holds this facegate, its libraries and models, the systemd unit and an installer. Build it with the gate's Python
-    version and processor type. pip fetches the libraries.
+    version and processor type. pip fetches the libraries. Run `facegate models fetch` first.
     """
     from facegate.deploy.archive import bundle_archive, software_archive
     from facegate.deploy.installer import sha256
+    from facegate_models.fetched import SIGLIP, find_fetched
 
     if output and (output.suffix != ".tar" or not output.parent.is_dir()):
         raise click.BadParameter("must end in .tar, in a folder that exists", param_hint="--output")
+    if not bundle and find_fetched(SIGLIP) is None:
+        click.echo(
+            "Warning: this archive will lack the appearance cue's model, so it installs only on a gate whose config "
+            "has appearance = false; run `facegate models fetch` first",
+            err=True,
+        )
     archive = bundle_archive(output, bundle) if bundle else software_archive(output, realsense=realsense)
     click.echo(f"{sha256(archive)}  {archive}")
 

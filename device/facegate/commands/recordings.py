@@ -44,21 +44,31 @@ def score(
 
     from facegate.decision.verdict import Decision
     from facegate.gate import Gate, Policy
+    from facegate.recording import is_rendered
     from facegate.reference import read_reference
     from facegate.sensors.sources import recorded_frames
     from facegate_models.bundle import Bundle
+    from facegate_models.cues.appearance.model import NOT_FETCHED, appearance_model
     from facegate_models.errors import InputError
+    from facegate_models.fetched import SIGLIP, find_fetched
 
     models = Bundle.load(bundle, engine, threads)
     scan = read_reference(reference, models) if reference else None
     epoch, sequence, refused = uuid.uuid4().hex, itertools.count(1), False
+    policy, warned = Policy(require_pulse=require_pulse, appearance=find_fetched(SIGLIP) is not None), False
     for path in recordings:
         try:  # read to the end before anything is printed, so that an unsound recording gets no verdict at all
-            verdicts = list(Gate(models, Policy(require_pulse=require_pulse)).judge(recorded_frames(path), scan))
+            frames, real = recorded_frames(path), not is_rendered(path)
+            if real and policy.appearance and (model := appearance_model(models)):
+                model.load()  # a damaged one is bad input, and not a fault in each verdict
+            verdicts = list(Gate(models, policy).judge(frames, scan))
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
             refused = True
             continue
+        if real and not (policy.appearance or warned):
+            click.echo(f"Warning: {NOT_FETCHED}", err=True)
+            warned = True
         for verdict in verdicts:
             decision = Decision.issue(verdict, device="score", epoch=epoch, sequence=next(sequence), source="recording")
             click.echo(decision.model_dump_json() if as_json else f"{path}: {verdict.summary()}")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from facegate.decision.verdict import Cues, Pad, Reason
 from facegate_models.bundle import Bundle
 from facegate_models.cues import THRESHOLD, Cue, Reading
+from facegate_models.cues.appearance import Appearance
 from facegate_models.cues.deformation import Deformation
 from facegate_models.cues.pulse import Pulse
 from facegate_models.cues.reflectance import Reflectance
@@ -16,6 +17,7 @@ from facegate_models.errors import InputError
 CUES: tuple[type[Cue], ...] = (  # in the order in which a verdict gives their reasons
     Relief,
     Reflectance,
+    Appearance,  # before Pulse, which asks for more when this is suspicious
     Deformation,
     Pulse,
 )
@@ -30,6 +32,8 @@ class Policy:
     """A site's own, on the bundle's scale. The published score is shifted so that its limit stays at 0.5."""
     morph_threshold: float = THRESHOLD
     cues: tuple[type[Cue], ...] = CUES
+    appearance: bool = True
+    """False leaves the appearance cue out, even where its model has been fetched."""
 
     def __post_init__(self) -> None:
         if not (0 < self.deadline_s < math.inf and 0 < self.reflectance_threshold < 1 and 0 < self.morph_threshold < 1):
@@ -41,7 +45,8 @@ class Policy:
 
     def start_cues(self, bundle: Bundle) -> list[Cue]:
         thresholds = {Reflectance.name: self.reflectance_threshold}
-        return [cue(bundle, thresholds.get(cue.name, THRESHOLD)) for cue in self.cues]
+        wanted = [cue for cue in self.cues if self.appearance or cue is not Appearance]
+        return [cue(bundle, thresholds.get(cue.name, THRESHOLD)) for cue in wanted]
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,7 @@ class Cues(Message):
     relief: Score | None = None
     deformation: Score | None = None
     pulse: Score | None = None
+    appearance: Score | None = None
 
 
 class Pad(Message):

@@ -17,8 +17,9 @@ from pathlib import Path
 
 from facegate.deploy import installer
 from facegate.files import atomically
-from facegate_models.bundle import Bundle
+from facegate_models.bundle import MANIFEST, Bundle
 from facegate_models.errors import InputError
+from facegate_models.fetched import SIGLIP, find_fetched, read_fetched
 
 PACKAGES = ("facegate_models", "facegate", "facegate_calibration", "facegate_export")
 METADATA_FILES = ("METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE", "licenses/NOTICE")
@@ -66,6 +67,14 @@ def write_wheel(folder: Path) -> Path:
     return wheel
 
 
+def stage_models(stage: Path) -> None:
+    """Copies SigLIP, if it has been fetched. A damaged one is refused here, and not at the gate."""
+    if folder := find_fetched(SIGLIP):
+        (copy := stage / "models" / SIGLIP).mkdir(parents=True)
+        for name in (MANIFEST, *read_fetched(folder).files):
+            shutil.copyfile(folder / name, copy / name)
+
+
 def software_archive(output: Path | None, *, realsense: bool) -> Path:
     """This facegate and its libraries, at the versions installed here, for this Python and processor."""
     shipped = Bundle.load(None).path.relative_to(package_folder("facegate_models").parent)
@@ -73,6 +82,7 @@ def software_archive(output: Path | None, *, realsense: bool) -> Path:
     with tempfile.TemporaryDirectory() as scratch:
         stage, pins = Path(scratch, "stage"), Path(scratch, "pins.txt")
         (stage / "wheels").mkdir(parents=True)
+        stage_models(stage)
         pins.write_text("".join(f"{d.name}=={d.version}\n" for d in distributions() if d.name != "facegate"))
         wheel = write_wheel(stage / "wheels")
         _download(stage / "wheels", pins, f"{wheel}[realsense]" if realsense else str(wheel))

@@ -27,6 +27,7 @@ SYSTEM_FILES = {
     "facegate.sysusers": "etc/sysusers.d/facegate.conf",
 }
 SHIPPED_BUNDLE = Path("current/bundle")  # follows the software
+MODELS = "share/facegate/models"  # in a release, where facegate_models.fetched looks
 STAYS_UP_S = 3.0
 STEP_TIMEOUT_S = 900
 
@@ -151,6 +152,7 @@ class Machine:
         wheels = [package.folder / name for name in package.under("wheels")]
         run(place / "bin/python", "-I", pip / "pip", "--isolated", "install", "--no-index", "--no-deps", *wheels)
         package.copy("systemd", place / "systemd")
+        package.copy("models", place / MODELS)
         shutil.copyfile(package.folder / SCRIPT, place / SCRIPT)
         (place / SCRIPT).chmod(0o755)
         (site_packages,) = place.glob("lib/python*/site-packages")

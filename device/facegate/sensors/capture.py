@@ -183,7 +183,8 @@ class Capture:
                             rewound = self._last_s is not None and header.time_s <= self._last_s
                             offset_s = (self._last_s or 0) + STALL_S - header.time_s if rewound else 0.0
                         self._last_s = header.time_s + offset_s
-                        self._put(slot.read(replace(header, time_s=self._last_s)))
+                        rendered = header.rendered and self.kind != "camera"  # whatever a driver's process claims
+                        self._put(slot.read(replace(header, time_s=self._last_s, rendered=rendered)))
                         connection.send(self._request)
                         patience_s = STALL_S
                     case CameraError() as error:

@@ -35,6 +35,7 @@ class Header:
     intrinsics: Intrinsics
     time_s: float
     has_depth: bool
+    rendered: bool
 
 
 class SharedFrame:
@@ -57,8 +58,9 @@ class SharedFrame:
         color[:] = frame.color
         if frame.depth_m is not None:
             depth_m[:] = frame.depth_m
-        return Header(frame.intrinsics, frame.time_s, frame.depth_m is not None)
+        return Header(frame.intrinsics, frame.time_s, frame.depth_m is not None, frame.rendered)
 
     def read(self, header: Header) -> Frame:
         color, depth_m = self._pictures(header.intrinsics)
-        return Frame(color.copy(), depth_m.copy() if header.has_depth else None, header.intrinsics, header.time_s)
+        depth_copy = depth_m.copy() if header.has_depth else None
+        return Frame(color.copy(), depth_copy, header.intrinsics, header.time_s, header.rendered)

@@ -68,6 +68,7 @@ class Service:
 
     def _policy(self, profile: Profile | None) -> Policy:
         policy = Policy(deadline_s=self._config.gate.deadline_s, require_pulse=self._config.gate.require_pulse)
+        policy = replace(policy, appearance=self._config.gate.appearance)
         if profile is None:
             return policy
         thresholds, objection = profile.site_thresholds(self._bundle.id, self._bundle.site_limits)

@@ -1,20 +1,47 @@
 """From a config to a running service, and the self-test that tries the same steps without running it."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from facegate.config import Config
 from facegate.decision.verdict import Outcome
 from facegate.gate import Gate, Policy
 from facegate.messaging.connection import check_credentials
 from facegate.messaging.outbox import read_backlog
+from facegate.recording import is_rendered
 from facegate.sensors.capture import Capture
+from facegate.sensors.sources import parse_source
 from facegate.service.host import own_folder, start_logging, stop_on_signals
 from facegate.service.loop import Service
 from facegate.site.profile import load_profile
+from facegate_models.bundle import Bundle
+from facegate_models.cues.appearance.model import appearance_model
+from facegate_models.errors import InputError
+from facegate_models.fetched import SIGLIP, find_fetched
 
 
 class SelfTestFailed(Exception):
     pass
+
+
+def _require_appearance_model(config: Config) -> None:
+    if config.gate.appearance and parse_source(config.source).kind == "camera" and find_fetched(SIGLIP) is None:
+        raise InputError(
+            "a camera needs the appearance cue's model: run `facegate models fetch` (for an installed gate, before "
+            "`facegate package`), or set appearance = false under [gate] in the config"
+        )
+
+
+def _load_appearance_model(config: Config, bundle: Bundle) -> bool:
+    """Now, so that the first traveller does not wait for it. False if it is not needed, or not there."""
+    source = parse_source(config.source)
+    if not config.gate.appearance or source.kind == "simulated":
+        return False
+    if source.kind == "recording" and is_rendered(Path(source.address)):
+        return False
+    if model := appearance_model(bundle):
+        model.load()
+    return model is not None
 
 
 def serve(config: Config) -> None:
@@ -22,8 +49,11 @@ def serve(config: Config) -> None:
     stop = stop_on_signals()
     check_credentials(config.broker)
     profile = load_profile(config.state_dir)
+    _require_appearance_model(config)
     with own_folder(config.state_dir), Capture(config.source, profile) as capture:  # opens while the models load
-        Service(config, config.models.load_bundle(), capture, profile).run(stop)
+        bundle = config.models.load_bundle()
+        _load_appearance_model(config, bundle)
+        Service(config, bundle, capture, profile).run(stop)
 
 
 def self_test(config: Config) -> Iterator[str]:
@@ -36,6 +66,9 @@ def self_test(config: Config) -> Iterator[str]:
     bundle = config.models.load_bundle()
     networks = list(bundle.networks.values())
     yield f"the {len(networks)} networks of bundle {bundle.id} give their known answers on {config.models.engine}"
+    _require_appearance_model(config)
+    if _load_appearance_model(config, bundle):
+        yield "the appearance cue's model gives its known answer"
     gate = Gate(bundle, Policy())
     verdict = next(filter(None, (gate.step(frame).verdict for frame in simulate("flat_print", seed=0))), None)
     if verdict is None or verdict.outcome != Outcome.ATTACK:

@@ -78,4 +78,4 @@ class Camera:
             depth_m[window] = self._sensor.measure(np.where(covered, head_m, self._depth_m[window]))
         top, left = self._rng.integers(NOISE_MARGIN_PX, size=2)
         grain = self._grain[top : top + color.shape[0], left : left + color.shape[1]]
-        return Frame(cv2.add(color, grain, dtype=cv2.CV_8U), depth_m, self.intrinsics, time_s)
+        return Frame(cv2.add(color, grain, dtype=cv2.CV_8U), depth_m, self.intrinsics, time_s, rendered=True)

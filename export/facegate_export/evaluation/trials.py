@@ -19,6 +19,7 @@ from facegate_export.data.datasets import UNSEEN_SEED, Sample, Simulated
 from facegate_export.evaluation.peer import load_peer
 from facegate_models.bundle import Bundle
 from facegate_models.cues import WINDOW_FRAMES, Cue
+from facegate_models.fetched import SIGLIP, find_fetched
 from facegate_models.frame import Frame
 
 DEADLINE_FRAMES = 300
@@ -87,6 +88,7 @@ class Run:
 def run_trials(
     samples: Sequence[Sample], bundle: Bundle, policy: Policy, peer: Path | None, cache: Path
 ) -> list[Trial]:
-    keys = [f"trial {bundle.id} {policy} {peer} {sample.key}" for sample in samples]
+    siglip = find_fetched(SIGLIP)
+    keys = [f"trial {bundle.id} {policy} {siglip} {peer} {sample.key}" for sample in samples]
     paths = cached_map(Run(bundle.path, policy, peer), samples, keys, cache, "presentations")
     return [Trial.model_validate_json(path.read_bytes()) for path in paths]

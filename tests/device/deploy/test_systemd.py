@@ -48,7 +48,7 @@ def break_release(folder, name, module, line):
 
 @pytest.mark.soak
 @pytest.mark.skipif(os.geteuid() != 0, reason="debootstrap and systemd-nspawn need root")
-def test_the_archive_runs_on_a_fresh_debian_with_no_network(tmp_path):
+def test_the_archive_runs_on_a_fresh_debian_with_no_network(fetched, tmp_path):
     root = tmp_path / "root"
     packages = "--include=systemd,systemd-container,dbus,python3,libusb-1.0-0,mosquitto,mosquitto-clients"
     subprocess.run(["debootstrap", "--variant=minbase", packages, "bookworm", root], check=True, capture_output=True)

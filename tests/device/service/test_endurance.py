@@ -35,8 +35,8 @@ def test_memory_files_and_threads_stay_flat(open_broker, tmp_path, presentations
         "--state-dir",
         tmp_path / "state",
     ]
-    (tmp_path / "empty.toml").touch()
-    command, samples = [*FACEGATE, "run", "--config", tmp_path / "empty.toml", *options], []
+    (tmp_path / "gate.toml").write_text("[gate]\nappearance = false")
+    command, samples = [*FACEGATE, "run", "--config", tmp_path / "gate.toml", *options], []
     with (
         Subscriber(open_broker, topic=f"facegate/{DEVICE}/decision") as subscriber,
         psutil.Popen(command, env=environment, stderr=subprocess.DEVNULL) as process,

@@ -12,7 +12,7 @@ PATIENCE_S = 180
 
 def test_the_gate_recovers_from_each_fault_and_passes_nobody_meanwhile(plugins, open_broker, tmp_path):
     holds, unplugged = tmp_path / "holds", tmp_path / "unplugged"
-    (tmp_path / "gate.toml").touch()
+    (tmp_path / "gate.toml").write_text("[gate]\nappearance = false")
     options = {"config": tmp_path / "gate.toml", "source": f"visitors:{tmp_path}", "broker": open_broker.url}
     command = [sys.executable, "-m", "facegate", "run", *(f"--{name}={value}" for name, value in options.items())]
 

@@ -73,7 +73,8 @@ def test_a_broken_frame_is_named_and_nobody_passes(open_broker, person, tmp_path
 
 
 def test_a_missing_camera_is_a_state_and_a_second_service_is_refused(open_broker, tmp_path):
-    command = run("realsense:0", open_broker.url, tmp_path / "state")
+    (tmp_path / "config").write_text("[gate]\nappearance = false")
+    command = [*run("realsense:0", open_broker.url, tmp_path / "state"), "--config", tmp_path / "config"]
     with Subscriber(open_broker) as subscriber, subprocess.Popen(command, stderr=subprocess.DEVNULL) as service:
         try:
             assert "RealSense" in subscriber.wait("health", state="fault", timeout_s=90)[0]["faults"]["sensor_fault"]
@@ -89,7 +90,8 @@ def test_a_door_opens_for_a_person_at_a_camera_and_gets_their_portrait(broker, o
     source, environment = write_reel(tmp_path / "reel", person + person[::-1])
     credentials = broker.config().model_dump(mode="json", exclude_defaults=True)
     settings = "".join(f'{key} = "{value}"\n' for key, value in credentials.items())
-    (tmp_path / "config").write_text(f'[broker]\n{settings}[gate]\nmode = "command"\npublish_portrait = true')
+    gate = 'mode = "command"\npublish_portrait = true\nappearance = false'
+    (tmp_path / "config").write_text(f"[broker]\n{settings}[gate]\n{gate}")
     command = [*run(source, broker.url, tmp_path / "state"), "--config", tmp_path / "config"]
     with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as service:
         try:

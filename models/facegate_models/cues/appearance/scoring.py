@@ -1,0 +1,75 @@
+"""From a picture's embedding to how artificial it looks: along the shipped direction, and along a site's own."""
+
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from facegate_models.bundle import Bundle
+from facegate_models.errors import invalid
+from facegate_models.frame import Array
+
+WIDTH = 768
+DIRECTIONS_FILE = Path(__file__).with_name("directions.npz")
+PROBE_FILE = "appearance_probe.json"
+
+ONSET_DEVIATIONS, LIMIT_DEVIATIONS = 1.5, 3.5
+ONSET, LIMIT = -0.016, 0.004  # `limits` of 98 real people, from benchmarks/appearance.py
+COVERED = 0.01  # drawn medical masks give 0.023 or more, and a mannequin -0.03 or less
+
+
+class Probe(BaseModel):
+    """A direction among the embeddings, with two limits on the score along it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    direction: list[float] = Field(min_length=WIDTH, max_length=WIDTH)
+    onset: float
+    """Suspicion starts here."""
+    limit: float
+    """An alarm starts here."""
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.onset >= self.limit:
+            raise ValueError("onset must be under limit")
+        return self
+
+    def level(self, embedding: Array) -> float:
+        """0 at the onset and 1 at the limit."""
+        return (float(embedding @ self.direction) - self.onset) / (self.limit - self.onset)
+
+
+def limits(highest: Array) -> tuple[float, float]:
+    """The onset and the limit, from each real person's highest score."""
+    mean, deviation = float(highest.mean()), float(highest.std(ddof=1))
+    return mean + ONSET_DEVIATIONS * deviation, mean + LIMIT_DEVIATIONS * deviation
+
+
+@cache
+def _directions() -> dict[str, Array]:
+    with np.load(DIRECTIONS_FILE) as file:
+        return dict(file)
+
+
+def shipped_probe() -> Probe:
+    return Probe(direction=_directions()["artificial"].tolist(), onset=ONSET, limit=LIMIT)
+
+
+def read_probe(path: Path) -> Probe:
+    try:
+        return Probe.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise invalid(path, error) from error
+
+
+def probes(bundle: Bundle) -> list[Probe]:
+    """A site's probe comes beside the shipped one, never in its place."""
+    return [shipped_probe(), *([read_probe(bundle.path / PROBE_FILE)] if PROBE_FILE in bundle.manifest.files else [])]
+
+
+def is_covered(embedding: Array) -> bool:
+    """More like a medical mask or sunglasses than like an artefact. Those raise a real person's score."""
+    return bool((_directions()["coverings"] @ embedding).max() > COVERED)

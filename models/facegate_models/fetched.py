@@ -1,0 +1,73 @@
+"""Large networks made by others, which `facegate models fetch` puts in a folder. Nothing here downloads."""
+
+import os
+import sys
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from facegate_models.bundle import MANIFEST, FileName, known_answer_error, sha256
+from facegate_models.engine import Engine, EngineName, Network
+from facegate_models.errors import InputError
+
+SIGLIP = "siglip-base-patch16-224"
+"""A folder's name, which must change whenever the weights or the graph's interface do."""
+
+FOLDER_VARIABLE = "FACEGATE_MODELS"
+IN_RELEASE = Path("share/facegate/models")
+CHECK_FILE = "check.npz"
+REMEDY = "run `facegate models fetch`, or on a gate install the archive again"
+
+
+class FetchedManifest(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    source: str
+    """Where the weights were published, and under what licence."""
+    tolerance: float = Field(gt=0)
+    """How far the output may be from the float network's, in any one value."""
+    files: dict[FileName, str]
+    """SHA-256 by name."""
+
+
+def graph_file(engine: EngineName) -> str:
+    return f"{engine}.onnx"
+
+
+def fetch_folder() -> Path:
+    """Where `models fetch` writes."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111  (never raises)
+    return Path(os.environ.get(FOLDER_VARIABLE) or cache / "facegate/models")
+
+
+def find_fetched(name: str) -> Path | None:
+    """In $FACEGATE_MODELS alone if that is set. Otherwise in the installed release, then in the user's cache."""
+    places = [fetch_folder()] if os.environ.get(FOLDER_VARIABLE) else [sys.prefix / IN_RELEASE, fetch_folder()]
+    return next((place / name for place in places if os.path.isdir(place / name)), None)  # noqa: PTH112  (never raises)
+
+
+def read_fetched(folder: Path) -> FetchedManifest:
+    """Reads the manifest, and checks every file against it."""
+    try:
+        manifest = FetchedManifest.model_validate_json((folder / MANIFEST).read_bytes())
+        for name, digest in manifest.files.items():
+            if sha256(folder / name) != digest:
+                raise InputError(f"{folder / name}: damaged: its SHA-256 is not the manifest's; {REMEDY}")
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}; {REMEDY}") from error
+    except ValidationError as error:
+        raise InputError(f"{folder / MANIFEST}: damaged: not a model's manifest; {REMEDY}") from error
+    return manifest
+
+
+def open_fetched(folder: Path, engine: Engine) -> Network:
+    """Raises InputError unless the files are sound and the network gives its known answer."""
+    manifest, graph = read_fetched(folder), graph_file(engine.name)
+    if missing := {graph, CHECK_FILE} - manifest.files.keys():
+        raise InputError(f"{folder / MANIFEST}: does not list {min(missing)}; {REMEDY}")
+    network = engine.load(folder / graph)
+    if (error := known_answer_error(network, folder / CHECK_FILE)) > manifest.tolerance:
+        raise InputError(
+            f"{folder / graph}: misses its known answer by {error:.2g} on {engine.device}; try another engine or device"
+        )
+    return network
