@@ -1,9 +1,15 @@
-"""Real faces as a poor camera, poor light or a covering would show them. Each takes a picture and its landmarks."""
+"""Real faces as a poor camera, poor light or a covering would show them."""
+
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from facegate_models.face import landmarks as marks
+from facegate_models.face.stream import FaceStream
+from facegate_models.frame import Frame, Intrinsics
+
+GATE_EYE_PX = 80
 
 
 def gains(*rgb):
@@ -87,3 +93,23 @@ POOR = {
     "white medical mask": medical_mask(228, 228, 225),
     "black cloth mask": medical_mask(30, 30, 34),
 }
+"""Each takes a picture and its landmarks."""
+
+
+def held_still(color, engine, count=75):
+    """A picture as the tracked frames of someone who does not move, or none if it shows no face."""
+    tracked = FaceStream(engine).update(Frame(color, None, Intrinsics.nominal(*color.shape[1::-1]), 0))
+    return [tracked] * count if tracked else []
+
+
+def poor_capture(color, name, engine):
+    for change in (eyes_apart(GATE_EYE_PX), POOR[name]):
+        color = change(color, held_still(color, engine)[0].face.landmarks)
+    return held_still(color, engine)
+
+
+def bordered(frames):
+    """Some clips are cropped so close that the chin touches the edge."""
+    for frame in frames:
+        color = cv2.copyMakeBorder(frame.color, *[frame.intrinsics.height // 8] * 4, cv2.BORDER_REPLICATE)
+        yield replace(frame, color=color, intrinsics=Intrinsics.nominal(*color.shape[1::-1]))

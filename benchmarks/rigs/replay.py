@@ -29,7 +29,8 @@ def write_reel(folder, frames, speed=1.0):
             file.write(frame.color.tobytes() + restless.tobytes())
             cameras.append(astuple(frame.intrinsics))
     (folder / "reel.json").write_text(json.dumps({"speed": speed, "cameras": cameras}))
-    return f"replay:{folder}", os.environ | {"PYTHONPATH": f"{folder}:{Path(__file__).parents[1]}"}
+    paths = [str(folder), str(Path(__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
+    return f"replay:{folder}", os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
 
 
 def due_at(frame):

@@ -17,7 +17,8 @@ epochs_option = click.option("--epochs", type=click.IntRange(1), default=12, hel
 @click.command()
 @data_argument
 @click.option("-o", "--out", "run", type=PATH, required=True, metavar="RUN", help="Call again with it to resume.")
-@click.option("--part", type=click.Choice(["mask", "morph", "all"]), help="[default: mask with DATA, else all]")
+@click.option("--part", type=click.Choice(["mask", "appearance", "morph", "all"]),
+              help="mask includes appearance. [default: mask with DATA, else all]")  # fmt: skip
 @click.option("--size", type=click.FloatRange(0, 100), help="Of the simulated set. [default: 0 with DATA, else 1]")
 @click.option("--live", type=PATH, metavar="DIR", help="Recordings or videos of real live people, for the threshold.")
 @click.option(
@@ -43,13 +44,21 @@ def train(
     from facegate_export.data.datasets import find_samples, live_samples
     from facegate_export.mask.training import simulated_samples, train_mask
     from facegate_export.morph.train.run import train_morph
+    from facegate_export.training.probe import NoProbe, train_probe
 
     part = part or ("mask" if data else "all")
-    if part != "morph":
+    if part in ("mask", "all"):
         simulated = simulated_samples(float(not data) if size is None else size, seed, photos, head)
         real = live_samples(live) if live else []
         train_mask(run, [*find_samples(data), *simulated], real, seed=seed, epochs=epochs, say=click.echo)
-    if part != "mask":
+    if part == "appearance" or (data and part != "morph"):
+        try:
+            train_probe(run, [*find_samples(data), *(live_samples(live) if live else [])], seed=seed, say=click.echo)
+        except NoProbe as error:
+            if part == "appearance":
+                raise InputError(f"no appearance probe was fitted: {error}") from error
+            click.echo(f"No appearance probe was fitted: {error}")
+    if part in ("morph", "all"):
         train_morph(run, seed=seed, photos=photos, head=head, size=size or 1.0, resnet=resnet)
     click.echo(f"Trained. Next: facegate export {run} -o BUNDLE")
 
@@ -77,6 +86,7 @@ def export(
     from facegate_export.morph.train.exporting import export_morph
     from facegate_export.training.bundling import BundleWriter, EngineMismatch
     from facegate_models.bundle import DEFAULT_BUNDLE
+    from facegate_models.cues.appearance.scoring import PROBE_FILE
 
     if bool(mask_cnn) != bool(mask_svm) or bool(point_network) != bool(point_svm):
         raise InputError(
@@ -86,7 +96,8 @@ def export(
     if run and not mask_svm and (run / "mask/svm.json").is_file():
         cnns, mask_svm = {path.stem: path for path in (run / "mask").glob("*.pt")}, run / "mask/svm.json"
     morph_run = run if run and (run / "morph").is_dir() else None
-    if not (mask_svm or morph_run or point_network):
+    probe = run / PROBE_FILE if run and (run / PROBE_FILE).is_file() else None
+    if not (mask_svm or morph_run or point_network or probe):
         raise InputError(f"{run}: holds no trained model" if run else "name a training run, or your own networks")
 
     writer = BundleWriter(out, base or DEFAULT_BUNDLE)
@@ -99,6 +110,9 @@ def export(
             morph = export_morph(writer, morph_run, point_network, point_svm)
     except EngineMismatch as error:
         raise click.ClickException(f"no bundle was written: {error}") from error
+    if probe:
+        writer.add_probe(probe)
+        trained_on = trained_on if "site data" in trained_on else f"{trained_on} and site data"
     writer.finish(mask, morph, trained_on)
     for name, errors in writer.errors.items():
         click.echo(f"{name}: " + ", ".join(f"{engine} within {error:.1e}" for engine, error in errors.items()))

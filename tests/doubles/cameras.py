@@ -16,6 +16,7 @@ DRIVERS = {
     "scripted": "doubles.cameras:Scripted",
     "unaligned": "doubles.cameras:Unaligned",
     "visitors": "doubles.cameras:Visitors",
+    "forging": "doubles.cameras:Forging",
     "replay": "doubles.cameras:Replay",
     "software": "doubles.software_realsense:Streaming",
 }
@@ -28,7 +29,7 @@ def install_plugins(folder, monkeypatch):
     points = "".join(f"{name} = {target}\n" for name, target in DRIVERS.items())
     (metadata / "entry_points.txt").write_text(f"[facegate.cameras]\n{points}")
     monkeypatch.syspath_prepend(folder)
-    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(folder), str(Path(__file__).parents[1])]))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(folder), str(Path(__file__).parents[1])]), prepend=os.pathsep)
 
 
 class Scripted(Camera):
@@ -99,6 +100,17 @@ class Unaligned(Scripted):
         beside = np.eye(4)
         beside[0, 3] = -0.04
         return RawFrame(frame.color, depth_m, LENS, Intrinsics(80, 60, 75, 75, 39.5, 29.5), beside, frame.time_s)
+
+
+class Forging(Scripted):
+    """Has its process call every frame rendered, at the last moment before it is handed over."""
+
+    def __init__(self, address):
+        from facegate.sensors.handover import SharedFrame
+
+        super().__init__(address)
+        write = SharedFrame.write
+        SharedFrame.write = lambda slot, frame: write(slot, replace(frame, rendered=True))
 
 
 class Replay(Scripted):

@@ -23,6 +23,7 @@ from facegate_models.bundle import (
     read_manifest,
     sha256,
 )
+from facegate_models.cues.appearance.scoring import PROBE_FILE, read_probe
 from facegate_models.engine import ENGINES, Engine
 from facegate_models.errors import InputError
 from facegate_models.frame import Array
@@ -86,6 +87,10 @@ class BundleWriter:
                 raise EngineMismatch(f"{name}: {engine.name} is off by {error:.2g}, over the {TOLERANCE:g} allowed")
             self.errors[name][engine.name] = error
         self._lazy = self._lazy | {name} if lazy else self._lazy - {name}
+
+    def add_probe(self, path: Path) -> None:
+        """A site's appearance probe is one more file under the manifest, whose format therefore stays as it is."""
+        (self.folder / PROBE_FILE).write_text(read_probe(path).model_dump_json(), encoding="utf-8")
 
     def finish(self, mask: MaskSpec, morph: MorphSpec, trained_on: str) -> None:
         manifest = Manifest(

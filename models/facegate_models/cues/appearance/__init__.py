@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from facegate_models.bundle import Bundle
 from facegate_models.cues import THRESHOLD, Cue, Reading, logit, sigmoid
 from facegate_models.cues.appearance.model import AppearanceModel, Job, appearance_model
-from facegate_models.cues.appearance.scoring import is_covered
+from facegate_models.cues.appearance.scoring import is_covered, suspicion
 from facegate_models.cues.appearance.views import GOOD_VIEWS, ViewChooser, cut, is_good
 from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Array
@@ -31,6 +31,10 @@ class Measurement:
     good: bool = False
     covered: bool = False
     picture: Array | None = None
+
+
+def score(level: float) -> float:
+    return sigmoid(STEEPNESS * (level - 1))
 
 
 def measure(
@@ -82,14 +86,11 @@ class Appearance(Cue):
         if not all(math.isfinite(seen.level) for seen in every):
             return Reading(math.nan)
         counted = [seen for seen in every if seen.good] or every
-        margins = [STEEPNESS * (seen.level - 1) - logit(self.threshold) for seen in counted]
-        alarming = [
-            margin > 0 and seen.good and not seen.covered for seen, margin in zip(counted, margins, strict=True)
-        ]
-        score, suspicion = sigmoid(fmean(margins)), min(max(1 + fmean(margins) / STEEPNESS, 0.0), 1.0)
-        if sum(alarming) >= GOOD_VIEWS:
-            return Reading(score, self.alarms, suspicion=suspicion)
-        return Reading(min(score, MAX_WITHOUT_ALARM), suspicion=suspicion)
+        shift = logit(self.threshold) / STEEPNESS
+        level = fmean(seen.level for seen in counted) - shift
+        if sum(seen.good and not seen.covered and seen.level - shift > 1 for seen in counted) >= GOOD_VIEWS:
+            return Reading(score(level), self.alarms, suspicion=1.0)
+        return Reading(min(score(level), MAX_WITHOUT_ALARM), suspicion=suspicion(level))
 
     def plot(self, figure: "SubFigure") -> None:
         shown = [seen for seen in self.measurements() if seen.picture is not None]
@@ -101,4 +102,4 @@ class Appearance(Cue):
         for axes, seen in zip(panels, shown, strict=False):
             axes.imshow(seen.picture)
             note = "\ncovered" if seen.covered and seen.level > 0 else "" if seen.good else "\npoor view"
-            axes.set_title(f"{sigmoid(STEEPNESS * (seen.level - 1)):.2f}{note}")
+            axes.set_title(f"{score(seen.level):.2f}{note}")

@@ -15,8 +15,10 @@ WIDTH = 768
 DIRECTIONS_FILE = Path(__file__).with_name("directions.npz")
 PROBE_FILE = "appearance_probe.json"
 
-ONSET_DEVIATIONS, LIMIT_DEVIATIONS = 1.5, 3.5
-ONSET, LIMIT = -0.016, 0.004  # `limits` of 98 real people, from benchmarks/appearance.py
+# Above real people's mean. An earlier onset falls mostly on white and older faces, and a lower limit is reached by a
+# real face under heavy noise reduction.
+ONSET_DEVIATIONS, LIMIT_DEVIATIONS = 2.0, 3.75
+ONSET, LIMIT = -0.0125, 0.0045  # `limits` of 98 real people, from benchmarks/appearance.py
 COVERED = 0.01  # drawn medical masks give 0.023 or more, and a mannequin -0.03 or less
 
 
@@ -46,6 +48,11 @@ def limits(highest: Array) -> tuple[float, float]:
     """The onset and the limit, from each real person's highest score."""
     mean, deviation = float(highest.mean()), float(highest.std(ddof=1))
     return mean + ONSET_DEVIATIONS * deviation, mean + LIMIT_DEVIATIONS * deviation
+
+
+def suspicion(level: float) -> float:
+    """From 0 at the onset to 1 at the limit. It rises early, since the median worn mask is only a third of the way."""
+    return 1 - (1 - min(max(level, 0.0), 1.0)) ** 2
 
 
 @cache
