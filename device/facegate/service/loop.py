@@ -55,10 +55,10 @@ class Service:
         self._client = GateClient(config, self._outbox)
         self._decision_log = DecisionLog(config.device_id, feed.kind, self._outbox, self._client)
         self._publisher = LivePublisher(self._client)
+        self.gate = Gate(bundle, self._policy(profile), free_running=not self._by_command)
         info = BundleInfo(id=bundle.id, trained_on=bundle.trained_on)
         self._health = HealthMonitor(config, info, feed, self._outbox, self._client, self._decision_log)
         self._drift = DriftMonitor(profile if feed.kind == "camera" else None)
-        self.gate = Gate(bundle, self._policy(profile), free_running=not self._by_command)
         self.decisions = 0
         self._transaction: Transaction | None = None
         self._track: int | None = None  # in view now

@@ -43,8 +43,8 @@ def test_rates_match_a_count_by_hand():
     without = {
         kind: {cue: rate.count for cue, rate in row.passed_without.items()} for kind, row in summary.species.items()
     }
-    assert without["screen"] == {"relief": 1, "reflectance": 0, "deformation": 0, "pulse": 0}
-    assert without[MARKUP] == {"relief": 1, "reflectance": 1, "deformation": 2, "pulse": 0}
+    assert without["screen"] == {"relief": 1, "reflectance": 0, "appearance": 0, "deformation": 0, "pulse": 0}
+    assert without[MARKUP] == {"relief": 1, "reflectance": 1, "appearance": 0, "deformation": 2, "pulse": 0}
     assert summary.species["screen"].peer_passed.count == 2
 
 
