@@ -127,7 +127,8 @@ def aim(source: str | None, config: Path | None, bundle: Path | None, port: int)
 
     settings = load_config(config, source=source, bundle=bundle)
     with contextlib.suppress(KeyboardInterrupt):
-        serve_aim(Capture(settings.source), FaceStream(settings.models.load_bundle().engine), port)
+        capture = Capture(settings.source, settings=settings.camera)
+        serve_aim(capture, FaceStream(settings.models.load_bundle().engine), port)
 
 
 @calibrate.command()

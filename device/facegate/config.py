@@ -123,6 +123,10 @@ class BrokerConfig(Section):
         return self
 
 
+class CameraConfig(Section):
+    mains_hz: Literal[50, 60] = 50
+
+
 class ModelsConfig(Section):
     bundle: ConfigPath | None = None
     engine: EngineName = DEFAULT_ENGINE
@@ -139,7 +143,7 @@ class ModelsConfig(Section):
 class GateConfig(Section):
     mode: Literal["free_running", "command"] = "free_running"
     deadline_s: float = Field(default=10.0, ge=3, le=MAX_DEADLINE_S)  # 75 frames take 2.5 s
-    require_pulse: bool = False
+    require_pulse: bool = True
     publish_portrait: bool = False
     appearance: bool = True
 
@@ -154,6 +158,7 @@ class Config(Section):
     device_id: Annotated[str, AfterValidator(check_device_id)] = Field(default_factory=socket.gethostname)
     source: str = "realsense"
     state_dir: ConfigPath = Field(default_factory=default_state_dir)
+    camera: CameraConfig = CameraConfig()
     broker: BrokerConfig = BrokerConfig()
     models: ModelsConfig = ModelsConfig()
     gate: GateConfig = GateConfig()

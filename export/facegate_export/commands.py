@@ -20,7 +20,7 @@ epochs_option = click.option("--epochs", type=click.IntRange(1), default=12, hel
 @click.option("--part", type=click.Choice(["mask", "appearance", "morph", "all"]),
               help="mask includes appearance. [default: mask with DATA, else all]")  # fmt: skip
 @click.option("--size", type=click.FloatRange(0, 100), help="Of the simulated set. [default: 0 with DATA, else 1]")
-@click.option("--live", type=PATH, metavar="DIR", help="Recordings or videos of real live people, for the threshold.")
+@click.option("--live", type=PATH, metavar="DIR", help="Recordings or videos of more real people, to train on.")
 @click.option(
     "--resnet", type=PATH, metavar="FILE", help="ResNet18 weights for the morph texture network to start from."
 )
@@ -42,14 +42,14 @@ def train(
 ) -> None:
     """Train on simulation, or on DATA: labelled recordings or CSV lists."""
     from facegate_export.data.datasets import find_samples, live_samples
-    from facegate_export.mask.training import simulated_samples, train_mask
+    from facegate_export.mask.training import portrait_samples, simulated_samples, train_mask
     from facegate_export.morph.train.run import train_morph
     from facegate_export.training.probe import NoProbe, train_probe
 
     part = part or ("mask" if data else "all")
     if part in ("mask", "all"):
         simulated = simulated_samples(float(not data) if size is None else size, seed, photos, head)
-        real = live_samples(live) if live else []
+        real = [*(live_samples(live) if live else []), *portrait_samples(photos)]
         train_mask(run, [*find_samples(data), *simulated], real, seed=seed, epochs=epochs, say=click.echo)
     if part == "appearance" or (data and part != "morph"):
         try:

@@ -49,7 +49,7 @@ class ScriptedGate:
             judged, self.open = frame.judged, False
         self.track = frame.track
         guidance = Guidance.HOLD_STILL if self.open else Guidance.IDLE
-        tracked = TrackedFrame(frame, None, (Flaw.SECOND_FACE,) * frame.crowded)
+        tracked = TrackedFrame(frame, SimpleNamespace(box=None), (Flaw.SECOND_FACE,) * frame.crowded, frame.track)
         return Step(guidance, judged, None if frame.track is None else tracked, frame.track)
 
     def close(self, reason):
@@ -86,7 +86,7 @@ class ScriptedCamera:
         self.still = scene(item.track, crowded=item.crowded) if isinstance(item, Frame) else None
         return item
 
-    def hold(self, held):
+    def hold(self, held, face):
         self.held = held
 
     def rest(self, resting):

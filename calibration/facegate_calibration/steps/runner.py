@@ -51,7 +51,7 @@ class StepRunner:
             with Capture(self.source) as capture:
                 next(capture.frames())
                 self.serial = capture.serial
-        return Capture(self.source, self.profile)
+        return Capture(self.source, self.profile, self.config.camera)
 
     @contextlib.contextmanager
     def frames(self, patience_s: float, instruction: str) -> Iterator[Iterator[Frame]]:

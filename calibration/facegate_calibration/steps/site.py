@@ -32,6 +32,7 @@ KEPT_FACE_FRAMES = 5000
 MAX_FLICKER = 0.015  # of the brightness; a pulse is about 0.005
 # Visitors whom the reflectance model stopped must count, or the threshold would be set on the easy ones alone.
 REFLECTANCE_ONLY = {"artificial_reflectance", "no_sign_of_life"}
+WITHOUT_PULSE = Policy(require_pulse=False, appearance=False)  # visitors are known to be people, and set neither limit
 
 
 @dataclass
@@ -67,7 +68,7 @@ def threshold_for(scores: Sequence[float], false_alarm_rate: float) -> float:
 
 def watch_site(survey: Survey, frames: Iterable[Frame], bundle: Bundle, live: bool, visitors: int) -> None:
     """From a camera, until it has seen that many visitors, a face, and then the empty gate."""
-    gate = Gate(bundle, Policy())
+    gate = Gate(bundle, WITHOUT_PULSE)
     stretch: deque[SceneSample] = deque(maxlen=EMPTY_FRAMES)
     empty_for = 0
     with tqdm(frames, unit=" frames", disable=None, leave=False) as progress:
@@ -103,7 +104,7 @@ def score_visitors(survey: Survey, folder: Path, bundle: Bundle, needed: int) ->
     counted = set()
     for path, person in tqdm(bona_fide.items(), desc="Scoring visitors", disable=None, leave=False):
         if person not in counted:
-            gate = Gate(bundle, Policy())
+            gate = Gate(bundle, WITHOUT_PULSE)
             verdict = next(filter(None, (gate.step(frame).verdict for frame in recorded_frames(path))), None)
             if verdict is None:
                 survey.left_out += 1
@@ -160,7 +161,8 @@ def check_site(
     if len(survey.empty) >= MIN_EMPTY_FRAMES:
         scene, depth = typical_scene(survey.empty), flicker(survey.empty)
         finding = f"the light wavers by {depth:.1%}, limit {MAX_FLICKER:.1%}"
-        checks.append(check("flicker", depth <= MAX_FLICKER, finding, "use flicker-free lamps, and no dimmer"))
+        remedy = "check mains_hz in the config; use flicker-free lamps, and no dimmer"
+        checks.append(check("flicker", depth <= MAX_FLICKER, finding, remedy))
     else:
         checks.append(check("flicker", None, "the gate was never empty", "step out of the picture for five seconds"))
     if false_alarm_rate and all(each.passed is not False for each in checks):

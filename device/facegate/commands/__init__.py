@@ -17,7 +17,9 @@ threads_option = click.option("--threads", type=click.IntRange(1, 256), default=
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 photos_option = click.option("--photos", type=PATH, metavar="DIR", help="Frontal portraits to use as simulated skin.")
 head_option = click.option("--head", type=PATH, metavar="FILE", help="Another head model (.npz) for the simulator.")
-pulse_option = click.option("--require-pulse", is_flag=True, help="A pass also needs a pulse.")
+pulse_option = click.option(
+    "--require-pulse/--no-require-pulse", default=True, help="Without a required pulse, flexible masks pass."
+)
 
 config_option = click.option(
     "--config", type=PATH, metavar="FILE", help="The config file.  [default: /etc/facegate/facegate.toml, if it exists]"

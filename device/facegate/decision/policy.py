@@ -27,7 +27,7 @@ MAX_DOUBT = 0.9  # under 1, so that missing evidence never adds up to an alarm
 @dataclass(frozen=True)
 class Policy:
     deadline_s: float = 10.0
-    require_pulse: bool = False
+    require_pulse: bool = True
     reflectance_threshold: float = THRESHOLD
     """A site's own, on the bundle's scale. The published score is shifted so that its limit stays at 0.5."""
     morph_threshold: float = THRESHOLD
@@ -43,10 +43,18 @@ class Policy:
         """Whether what it lacks withholds a pass. Any cue's alarm counts."""
         return self.require_pulse or cue.name != Pulse.name
 
+    @property
+    def _wanted(self) -> list[type[Cue]]:
+        return [cue for cue in self.cues if self.appearance or cue is not Appearance]
+
+    @property
+    def nothing_seen(self) -> "Assessment":
+        required = tuple(cue.name for cue in self._wanted if self.requires(cue))
+        return Assessment(Pad(threshold=THRESHOLD, required=required), (), (Reason.NO_FACE,))
+
     def start_cues(self, bundle: Bundle) -> list[Cue]:
         thresholds = {Reflectance.name: self.reflectance_threshold}
-        wanted = [cue for cue in self.cues if self.appearance or cue is not Appearance]
-        return [cue(bundle, thresholds.get(cue.name, THRESHOLD)) for cue in wanted]
+        return [cue(bundle, thresholds.get(cue.name, THRESHOLD)) for cue in self._wanted]
 
 
 @dataclass(frozen=True)
@@ -56,9 +64,6 @@ class Assessment:
     """Positive signs of an artefact."""
     missing: tuple[str, ...]
     """What a pass still needs."""
-
-
-NOTHING_SEEN = Assessment(Pad(threshold=THRESHOLD), (), (Reason.NO_FACE,))
 
 
 def finite(score: float | None) -> float | None:
@@ -75,10 +80,12 @@ def pad_score(readings: Mapping[Cue, Reading]) -> float | None:
 def assess(readings: Mapping[Cue, Reading], too_little: list[str], policy: Policy) -> Assessment:
     """`too_little` is what the track lacks whatever its cues say."""
     sound = {cue: reading for cue, reading in readings.items() if math.isfinite((reading.score or 0) + reading.doubt)}
-    lacks = [reason for cue, reading in sound.items() if policy.requires(cue) for reason in reading.lacks]
+    required = [cue for cue in readings if policy.requires(cue) and cue.active]
+    settled = {reason for cue in sound if cue in required or not sound[cue].lacks for reason in cue.settles}
+    lacks = [reason for cue in required if cue in sound for reason in sound[cue].lacks if reason not in settled]
     scores = Cues.model_validate({cue.name: reading.score for cue, reading in sound.items()})
     return Assessment(
-        Pad(score=pad_score(sound), threshold=THRESHOLD, cues=scores),
+        Pad(score=pad_score(sound), threshold=THRESHOLD, cues=scores, required=tuple(cue.name for cue in required)),
         tuple(reason for reading in sound.values() for reason in reading.alarms),
         (*[Reason.INTERNAL_FAULT] * (len(sound) < len(readings)), *too_little, *lacks),
     )

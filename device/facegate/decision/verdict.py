@@ -78,6 +78,9 @@ class Pad(Message):
     score: Score | None = None
     threshold: Score
     cues: Cues = Cues()
+    required: tuple[str, ...] | None = Field(
+        default=None, description="The cues that a pass had to satisfy. Null in decisions of release 0.1.0."
+    )
 
 
 class Morph(Message):

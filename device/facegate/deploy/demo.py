@@ -42,7 +42,7 @@ class ScriptFeed:
     def read(self, timeout_s: float) -> Frame | EndOfStream:
         return next(self._frames, EndOfStream())
 
-    def hold(self, held: bool) -> None:
+    def hold(self, held: bool, face: object = None) -> None:
         pass
 
     def rest(self, resting: bool) -> None:

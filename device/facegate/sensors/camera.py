@@ -17,6 +17,17 @@ class CameraInfo:
     fps: float
     warning: str | None = None
     """What holds the camera back although it works, such as a slow port, and its remedy."""
+    manual_exposure: bool = False
+    """The driver has `expose`, so facegate meters on the face and does not call `hold`."""
+
+
+@dataclass(frozen=True)
+class Exposure:
+    time_s: float
+    gain: float
+    """From 0, the camera's least, to 1, its most."""
+    kelvin: float
+    """The colour of the light that should come out white."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +64,9 @@ class Camera(ABC):
 
     def hold(self, held: bool) -> None:  # noqa: B027  (optional)
         """Fixes exposure and white balance at their present values, or makes them automatic again."""
+
+    def expose(self, exposure: Exposure) -> None:  # noqa: B027  (optional)
+        """Turns automatic exposure and white balance off, and sets these."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -15,9 +15,9 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Protocol, Self
 
-from facegate.config import SourceKind
+from facegate.config import CameraConfig, SourceKind
 from facegate.sensors.camera import CameraError, CameraInfo
-from facegate.sensors.handover import CameraRequest, CaptureSetup, Header, SharedFrame
+from facegate.sensors.handover import Box, CameraRequest, CaptureSetup, Header, SharedFrame
 from facegate.sensors.sources import parse_source, recorded_frames
 from facegate.site.corrections import Corrections
 from facegate.site.profile import Profile
@@ -59,8 +59,8 @@ class Capture:
     The profile's corrections apply to a camera alone, and one with another serial gives only faults.
     """
 
-    def __init__(self, source: str, profile: Profile | None = None) -> None:
-        self._source, self._profile = parse_source(source), profile
+    def __init__(self, source: str, profile: Profile | None = None, settings: CameraConfig | None = None) -> None:
+        self._source, self._profile, self._settings = parse_source(source), profile, settings or CameraConfig()
         self.kind = self._source.kind
         if self.kind == "recording":
             recorded_frames(Path(self._source.address))  # refuses one that does not open
@@ -111,9 +111,9 @@ class Capture:
             if item is not None:
                 yield item
 
-    def hold(self, held: bool) -> None:
-        """Holds a camera's exposure and white balance, or lets them go. Returns at once."""
-        self._request = replace(self._request, hold=held)
+    def hold(self, held: bool, face: Box | None = None) -> None:
+        """Sets a camera's exposure for that face and holds it, or lets it go. Returns at once."""
+        self._request = replace(self._request, hold=held, face=face)
 
     def rest(self, resting: bool) -> None:
         """While nobody is there, a camera can hand over only six frames a second. Returns at once."""
@@ -171,7 +171,8 @@ class Capture:
         corrections = self._profile.corrections if self._profile else Corrections()
         patience_s, offset_s = OPENING_S, None
         try:
-            connection.send(CaptureSetup(self._source, corrections, self._received * (self.kind == "recording")))
+            played = self._received * (self.kind == "recording")
+            connection.send(CaptureSetup(self._source, corrections, self._settings, played))
             while True:
                 match self._receive(connection, patience_s):
                     case CameraInfo() as info:
@@ -245,6 +246,6 @@ class Feed(Protocol):
 
     def read(self, timeout_s: float) -> Frame | SensorFault | EndOfStream | None: ...
 
-    def hold(self, held: bool) -> None: ...
+    def hold(self, held: bool, face: Box | None = None) -> None: ...
 
     def rest(self, resting: bool) -> None: ...

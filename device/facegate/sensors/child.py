@@ -62,7 +62,7 @@ def serve(setup: CaptureSetup, sender: FrameSender) -> None:
     if setup.source.kind == "camera":
         with contextlib.closing(setup.source.open_camera()) as camera:
             sender.connection.send(camera.info)
-            live = LiveCamera(camera, setup.corrections)
+            live = LiveCamera(camera, setup.corrections, setup.settings)
             while True:
                 sender.hand_over(live.read(sender.request))
     frames = itertools.islice(setup.source.frames(), setup.skip_frames, None)

@@ -9,17 +9,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from facegate.config import CameraConfig
 from facegate.sensors.sources import Source
 from facegate.site.corrections import Corrections
 from facegate_models.frame import Array, Frame, Intrinsics
 
 BYTES_A_PIXEL = 7  # float32 depth, then RGB
+Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 @dataclass(frozen=True)
 class CaptureSetup:
     source: Source
     corrections: Corrections
+    settings: CameraConfig
     skip_frames: int
     """Of a recording, which goes on where the last process left it."""
 
@@ -28,6 +31,7 @@ class CaptureSetup:
 class CameraRequest:
     hold: bool = False
     rest: bool = False
+    face: Box | None = None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from facegate.config import CameraConfig
 from facegate.sensors.camera import Camera, CameraError, RawFrame
+from facegate.sensors.exposure import Hold, Meter
 from facegate.sensors.handover import CameraRequest
 from facegate.site.corrections import Corrections, camera_matrix
 from facegate_models.frame import Array, Frame, Intrinsics
@@ -18,9 +20,6 @@ FROZEN_S = 1.0
 MIN_DEPTH_SAMPLES = 40  # a face has more; the few of a hall that is out of reach can repeat by chance
 RESTING_FPS = 6  # enough to notice a traveller
 MAX_CLOCK_ERROR_S = 0.5  # a camera's clock that leaves ours by more than this between two frames was reset
-HOLD_SETTLES_FRAMES = 5
-MAX_HOLD_JUMP = 0.25
-MAX_HOLD_JUMPS = 3
 
 
 def corrected(frame: Frame | RawFrame, corrections: Corrections) -> Frame:
@@ -50,43 +49,23 @@ def sample(image: Array | None) -> Array:
     return np.zeros(1) if image is None else image[::12, ::12].copy()
 
 
-class Hold:
-    """Some cameras fall back on an old manual exposure when told to hold. For those, automatic is the lesser harm."""
-
-    def __init__(self, camera: Camera) -> None:
-        self._camera = camera
-        self._wanted, self._frames, self._jumps = False, 0, 0
-        self._before = np.zeros(3)
-
-    def update(self, wanted: bool, color: Array) -> None:
-        if self._jumps >= MAX_HOLD_JUMPS:
-            return
-        self._frames += 1
-        if wanted != self._wanted:
-            self._wanted, self._frames, self._before = wanted, 0, color.mean(axis=(0, 1))
-            self._camera.hold(wanted)
-        elif wanted and self._frames == HOLD_SETTLES_FRAMES:
-            jumped = np.abs(np.log((color.mean(axis=(0, 1)) + 1) / (self._before + 1))).max() > MAX_HOLD_JUMP
-            self._jumps = self._jumps + 1 if jumped else 0
-            if jumped:
-                self._camera.hold(False)
-
-
 class LiveCamera:
-    def __init__(self, camera: Camera, corrections: Corrections) -> None:
-        self._camera, self._corrections, self._hold = camera, corrections, Hold(camera)
+    def __init__(self, camera: Camera, corrections: Corrections, settings: CameraConfig) -> None:
+        self._camera, self._corrections = camera, corrections
+        self._exposure = Meter(camera, settings.mains_hz) if camera.info.manual_exposure else Hold(camera)
         first = camera.read()  # never handed on: nothing shows that it is fresh
         self._color, self._depth = sample(first.color), sample(first.depth_m)
         self._camera_s = first.time_s
         self._arrival_s = self._time_s = time.monotonic()
 
     def read(self, request: CameraRequest) -> Frame:
-        self._hold.update(request.hold, self._color)
         if request.rest:
             for _ in range(round(self._camera.info.fps / RESTING_FPS) - 1):
                 self._camera.skip()
         frame = self._fresh()
-        return corrected(replace(frame, time_s=self._steady_time(frame.time_s)), self._corrections)
+        time_s = self._steady_time(frame.time_s)
+        self._exposure.update(request, frame.color, time_s)
+        return corrected(replace(frame, time_s=time_s), self._corrections)
 
     def _fresh(self) -> Frame | RawFrame:
         """A working sensor never repeats its noise, unless it sees nothing at all."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyrealsense2 as rs
 
-from facegate.sensors.camera import Camera, CameraError, CameraInfo
+from facegate.sensors.camera import Camera, CameraError, CameraInfo, Exposure
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame, Intrinsics
 
@@ -40,6 +40,8 @@ RGB_CHANNELS = {
     rs.format.bgra8: slice(2, None, -1),
 }
 AUTOMATIC = (rs.option.enable_auto_exposure, rs.option.enable_auto_white_balance)
+MANUAL = (rs.option.exposure, rs.option.gain)
+MAX_COARSE_EXPOSURE = 10_000  # a colour sensor counts in 0.1 ms up to this; a D405's counts further, in microseconds
 ON_CHIP_TIMEOUT_MS = 30_000
 
 
@@ -125,7 +127,7 @@ class RealSense(Camera):
             )
             # Settings outlast the program that made them, so each is made here.
             self._set(rs.option.auto_exposure_priority, 0)  # or the frame rate drops in dim light
-            self.hold(False)
+            self._automatic(True)
             for sensor in self._device.query_sensors():
                 if sensor.supports(rs.option.emitter_enabled):
                     sensor.set_option(rs.option.emitter_enabled, 1)
@@ -139,6 +141,7 @@ class RealSense(Camera):
             serial=describe(self._device, rs.camera_info.serial_number),
             fps=mode.fps,
             warning=f"connected by USB {usb}; use a USB 3 port and cable" if usb.startswith("2") else None,
+            manual_exposure=all(map(self._color_sensor.supports, MANUAL)),
         )
 
     @staticmethod
@@ -160,8 +163,11 @@ class RealSense(Camera):
         raise refusal or CameraError("the RealSense offers no mode with depth and 640x480 colour; use a USB 3 port")
 
     def _set(self, option: Any, value: float) -> None:
+        """To the nearest value that the camera takes."""
         if self._color_sensor.supports(option):
-            self._color_sensor.set_option(option, value)
+            allowed = self._color_sensor.get_option_range(option)
+            steps = round((min(max(value, allowed.min), allowed.max) - allowed.min) / (allowed.step or 1))
+            self._color_sensor.set_option(option, allowed.min + steps * (allowed.step or 1))
 
     def _next_pair(self) -> Any:
         try:
@@ -178,12 +184,27 @@ class RealSense(Camera):
     def skip(self) -> None:
         self._next_pair()
 
-    def hold(self, held: bool) -> None:
+    def _automatic(self, on: bool) -> None:
+        self._is_automatic = on
         for option in AUTOMATIC:
-            self._set(option, not held)
+            self._set(option, on)
+
+    def expose(self, exposure: Exposure) -> None:
+        """There is no `hold`: turning automatic exposure off resets it, and its last value cannot be read."""
+        try:
+            if self._is_automatic:
+                self._automatic(False)
+            times, gains = map(self._color_sensor.get_option_range, MANUAL)
+            self._set(rs.option.exposure, exposure.time_s * (1e4 if times.max <= MAX_COARSE_EXPOSURE else 1e6))
+            self._set(rs.option.gain, gains.min + exposure.gain * (gains.max - gains.min))
+            self._set(rs.option.white_balance, exposure.kelvin)
+        except RuntimeError as error:
+            raise CameraError(f"the RealSense refuses its exposure ({error}); check its cable") from error
 
     def close(self) -> None:
         with contextlib.suppress(RuntimeError):  # it has stopped by itself if the camera is gone
+            self._automatic(True)
+        with contextlib.suppress(RuntimeError):
             self._pipeline.stop()
 
 

@@ -39,13 +39,13 @@ def presentations(
 ) -> Iterator[list[Frame]]:
     """The start of each track. Frames wait in memory, since writing them is slower than the camera."""
     for track in tracks(frames, engine):
-        if capture:
-            capture.hold(True)
         kept: list[Frame] = []
-        for frame in (tracked.frame for tracked in track):
-            if kept and frame.time_s - kept[0].time_s > seconds - 1e-3:
+        for tracked in track:
+            if capture:
+                capture.hold(True, tracked.face.box)
+            if kept and tracked.frame.time_s - kept[0].time_s > seconds - 1e-3:
                 break
-            kept.append(frame)
+            kept.append(tracked.frame)
         if capture:
             capture.hold(False)
         yield kept
@@ -73,7 +73,7 @@ def record_presentations(
         if kind == "recording":
             frames = recorded_frames(Path(config.source))
         else:
-            capture = stack.enter_context(Capture(config.source, load_profile(config.state_dir)))
+            capture = stack.enter_context(Capture(config.source, load_profile(config.state_dir), config.camera))
             frames, count = capture.frames(), count or 1
             click.echo("Look at the camera, then open your mouth. Step away between presentations.", err=True)
         for kept in presentations(frames, engine, seconds, capture):

@@ -61,14 +61,16 @@ class Service:
         self._drift = DriftMonitor(profile if feed.kind == "camera" else None)
         self.decisions = 0
         self._transaction: Transaction | None = None
+        self._prompting: Transaction | None = None
+        """The same, but it outlasts an `attack` result, so that the screen ends as it does for anyone else."""
         self._track: int | None = None  # in view now
-        self._judged_track: int | None = None
+        self._judged_look: int | None = None
         self._tries = 0
         self._frame_at = self._sound_since = time.monotonic()
 
     def _policy(self, profile: Profile | None) -> Policy:
-        policy = Policy(deadline_s=self._config.gate.deadline_s, require_pulse=self._config.gate.require_pulse)
-        policy = replace(policy, appearance=self._config.gate.appearance)
+        gate = self._config.gate
+        policy = Policy(deadline_s=gate.deadline_s, require_pulse=gate.require_pulse, appearance=gate.appearance)
         if profile is None:
             return policy
         thresholds, objection = profile.site_thresholds(self._bundle.id, self._bundle.site_limits)
@@ -142,7 +144,8 @@ class Service:
         blind = time.monotonic() - self._frame_at > BLIND_S
         if blind:
             self._publisher.withdraw(Reason.SENSOR_FAULT)
-        if self._transaction and time.monotonic() >= self._transaction.close_at:
+        if self._prompting and time.monotonic() >= self._prompting.close_at:
+            self._prompting = None
             self._conclude(self.gate.close(Reason.SENSOR_FAULT if blind else None))
         self._publisher.guide()
 
@@ -163,6 +166,7 @@ class Service:
             if self._decision_log.faults:
                 self._conclude(self.gate.refuse(self._decision_log.fault_reasons[0]))
             else:
+                self._prompting = self._transaction
                 self.gate.begin(self._reference(start.reference) if start.reference else None)
             if start.reference and len(start.reference.data) > LARGE_SCAN_BYTES:
                 release_memory()
@@ -175,7 +179,7 @@ class Service:
         return Reference.unreadable()
 
     def _cancel(self, transaction: str) -> None:
-        if self._transaction and self._transaction.id == transaction:
+        if self._prompting and self._prompting.id == transaction:
             self._interrupt(Reason.CANCELLED)
         elif self._publisher.standing and self._publisher.standing.transaction == transaction:
             self._publisher.withdraw(Reason.CANCELLED)
@@ -208,21 +212,22 @@ class Service:
     def _follow(self, step: Step) -> None:
         if step.tracked is None:
             self._publisher.withdraw(Reason.FACE_LOST)
-        elif step.track != self._judged_track:
+        elif step.tracked.look != self._judged_look or Flaw.FACE_CHANGED in step.tracked.flaws:
             self._publisher.withdraw(Flaw.FACE_CHANGED)
         elif Flaw.SECOND_FACE in step.tracked.flaws:
             self._publisher.withdraw(Flaw.SECOND_FACE)
         if step.verdict:
-            self._judged_track = step.track if step.track == self._track else None
+            self._judged_look = step.tracked.look if step.tracked else None
             self._conclude(step.verdict)
-        awaited = self._transaction is not None if self._by_command else step.track != self._judged_track
-        judging = awaited and step.track is not None
+        if not (prompting := step.guidance not in (Guidance.IDLE, Guidance.DONE)):
+            self._prompting = None
+        judging = prompting and step.track is not None
         if judging and step.track != self._track:
             self._tries += 1
         self._track = step.track
         self._publisher.guide(step.guidance)
-        self._feed.hold(judging)
-        self._feed.rest(step.track is None and self._transaction is None)
+        self._feed.hold(judging, step.tracked.face.box if step.tracked else None)
+        self._feed.rest(step.track is None and not prompting)
 
     def _fail(self, kind: AlertKind, cause: str) -> None:
         self._publisher.withdraw(Reason(kind))  # before anything waits for the disk
@@ -240,7 +245,7 @@ class Service:
     def _interrupt(self, reason: Reason) -> None:
         self._publisher.withdraw(reason)
         self._conclude(self.gate.close(reason))
-        self._track = None
+        self._track = self._prompting = None
         self._publisher.guide(Guidance.IDLE)
 
     def _conclude(self, verdict: Verdict | None) -> None:

@@ -50,8 +50,8 @@ def serve(config: Config) -> None:
     check_credentials(config.broker)
     profile = load_profile(config.state_dir)
     _require_appearance_model(config)
-    with own_folder(config.state_dir), Capture(config.source, profile) as capture:  # opens while the models load
-        bundle = config.models.load_bundle()
+    with own_folder(config.state_dir), Capture(config.source, profile, config.camera) as capture:
+        bundle = config.models.load_bundle()  # while the camera opens
         _load_appearance_model(config, bundle)
         Service(config, bundle, capture, profile).run(stop)
 

@@ -60,10 +60,15 @@ class Recorded:
         return self.label, _3dmad_frames(self.path) if self.path.suffix == ".hdf5" else recorded_frames(self.path)
 
 
+def split_portraits(photos: Path | None, *, unseen: bool) -> list[Path]:
+    """Those that training may use, or the others."""
+    found = portraits(photos) if photos else []
+    return [path for index, path in enumerate(found) if (index % HELD_OUT_EVERY == 0) == unseen]
+
+
 @cache
 def _population(head: Path | None, photos: Path | None, unseen: bool) -> Population:
-    found = portraits(photos) if photos else []
-    return Population(head, [path for index, path in enumerate(found) if (index % HELD_OUT_EVERY == 0) == unseen])
+    return Population(head, split_portraits(photos, unseen=unseen))
 
 
 @dataclass(frozen=True)

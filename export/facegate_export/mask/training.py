@@ -9,7 +9,8 @@ import torch
 from sklearn.linear_model import LogisticRegression
 
 from facegate.recording import BONA_FIDE
-from facegate_export.data.datasets import Sample, Simulated
+from facegate_export.data.datasets import Sample, Simulated, split_portraits
+from facegate_export.data.portraits import Portrait
 from facegate_export.mask.features import Windows, extract
 from facegate_export.mask.fitting import cnn_features, fit_cnn, fit_svm
 from facegate_export.mask.network import TopCnn
@@ -20,19 +21,23 @@ from facegate_models.cues import WINDOW_FRAMES
 from facegate_models.errors import InputError
 from facegate_models.frame import Array
 
-# Prints and screens are left to relief. Flexible masks weigh most, since no other cue stops them.
+# Prints and screens are left to relief. Flexible masks weigh most, since only the pulse also stops them.
 TRAINED_KINDS = [BONA_FIDE] * 7 + ["flexible_mask"] * 3 + ["rigid_mask", "mannequin", "upper_half_mask"]
-PRESENTATIONS = 1040
-COPIES, LIVE_COPIES = 2, 12
+PRESENTATIONS = 780
+COPIES, LIVE_COPIES = 3, 12
 DEVELOPMENT_SHARE = 0.2
 FALSE_ALARMS = 0.005  # of the 2% that a gate may have in all
-LIVE_DEVIATIONS = 3.0
+LIVE_DEVIATIONS = 4.0
 
 
 def simulated_samples(size: float, seed: int, photos: Path | None, head: Path | None) -> list[Sample]:
     count = round(size * PRESENTATIONS)
     numbers = range(seed * count, (seed + 1) * count)
     return [Simulated(TRAINED_KINDS[n % len(TRAINED_KINDS)], n, WINDOW_FRAMES + 5, head, photos) for n in numbers]
+
+
+def portrait_samples(photos: Path | None) -> list[Sample]:
+    return [Portrait(path, WINDOW_FRAMES + 5) for path in split_portraits(photos, unseen=False)]
 
 
 def split_by_person(windows: Windows, seed: int) -> Array:
@@ -52,9 +57,10 @@ def split_by_person(windows: Windows, seed: int) -> Array:
     return chosen
 
 
-def live_threshold(margins: Array) -> float:
-    """Above every real live face that was seen, and above those that their spread makes likely."""
-    return float(max(margins.max(), margins.mean() + LIVE_DEVIATIONS * margins.std()))
+def live_threshold(margins: Array, unseen: Array) -> float:
+    """Above every real live face, and above those that the spread of the ones left out of training makes likely."""
+    fair = margins[unseen] if unseen.any() else margins
+    return float(max(margins.max(), fair.mean() + LIVE_DEVIATIONS * fair.std()))
 
 
 def _features(cnns: list[TopCnn], windows: Windows) -> Array:
@@ -64,10 +70,15 @@ def _features(cnns: list[TopCnn], windows: Windows) -> Array:
 def train_mask(
     run: Path, samples: Sequence[Sample], live: Sequence[Sample], *, seed: int, epochs: int, say: Callable[[str], None]
 ) -> None:
-    """Writes PLANE.pt and svm.json under `run`/mask. `live` are real bona fide faces, used for the threshold alone."""
+    """Writes PLANE.pt and svm.json under `run`/mask. `live` is real skin, to train on and to stay clear of."""
     spec, folder = MaskSpec(), run / "mask"
     windows = next(extract(samples, [spec], run / "cache", COPIES))
     say(f"{len(set(windows.sample))} of {len(samples)} presentations have {WINDOW_FRAMES} usable frames")
+    simulated = {label.simulated for label in windows.labels}
+    real = next(extract(live, [spec], run / "cache", LIVE_COPIES))
+    if live and not real.labels:
+        raise InputError(f"none of the live recordings has {WINDOW_FRAMES} usable frames")
+    windows += real
     held = split_by_person(windows, seed)
     training, development = windows.select(~held), windows.select(held)
     cnns = [
@@ -80,14 +91,10 @@ def train_mask(
     slope = max(float(LogisticRegression(class_weight="balanced").fit(margins[:, None], attack).coef_[0, 0]), 0.1)
     eer, balanced = equal_error(margins, attack)
     threshold = max(balanced, float(np.quantile(margins[~attack], 1 - FALSE_ALARMS)))
-    simulated = {label.simulated for label in windows.labels}
     trained_on = " and ".join(sorted("simulation" if flag else "site data" for flag in simulated))
     say(f"development set ({trained_on}, {len(set(development.person))} people, {len(attack)} windows): EER {eer:.1%}")
     if live:
-        real = next(extract(live, [spec], run / "cache", LIVE_COPIES))
-        if not real.labels:
-            raise InputError(f"none of the live recordings has {WINDOW_FRAMES} usable frames")
-        needed = live_threshold(_features(cnns, real) @ weights + bias)
+        needed = live_threshold(_features(cnns, real) @ weights + bias, np.isin(real.person, development.person))
         say(f"margin needed: {threshold:.2f} for it, {needed:.2f} for {len(set(real.sample))} real live recordings")
         threshold = max(threshold, needed)
     alarms = margins > threshold

@@ -37,6 +37,8 @@ class Cue(ABC):
     alarms: ClassVar[tuple[str, ...]] = ()
     lacks: ClassVar[tuple[str, ...]] = ()
     """Every reason that its readings can give, of either kind."""
+    settles: ClassVar[tuple[str, ...]] = ()
+    """What other cues may lack, if this one is satisfied."""
     suspicion = 0.0
     """Set before each reading, to the highest that the cues before this one gave."""
 
@@ -55,6 +57,11 @@ class Cue(ABC):
     @abstractmethod
     def plot(self, figure: "SubFigure") -> None:
         """Draws what it measured, for the explanation of a decision."""
+
+    @property
+    def active(self) -> bool:
+        """False where it has no say, so that a decision does not list it as required."""
+        return True
 
     @property
     def ready(self) -> bool:

@@ -63,6 +63,7 @@ def pulse_evidence(rgb: Array, fps: float, nuisance: Array | None = None) -> tup
 class Pulse(Cue):
     name = "pulse"
     lacks = ("no_pulse",)
+    settles = ("noisy_depth",)  # a pulse on the brow and both cheeks shows that nothing covers them
 
     def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
         super().__init__(bundle, threshold)

@@ -33,7 +33,7 @@ CHEEK_COLUMNS = np.flatnonzero((np.abs(X_MM[0]) > 24) & (np.abs(X_MM[0]) < 44))
 MAX_RELIEF_MM = 80
 MAX_FRAMES_APART = 6  # between two that are measured, while the mesh rests
 MIN_FRAMES = 3  # fewer leave too much of the sensor's noise to raise an alarm on
-TAME_MM = 12  # relief is clipped to this, so that spectacles and stray pixels do not decide
+TAME_MM, TAME_UPPER_MM = 12, 5  # relief is clipped to this, so that spectacles and stray pixels do not decide
 
 # docs/accuracy.md gives the measurements behind these.
 FLAT_MM = 1.8
@@ -41,7 +41,10 @@ FLAT_UPPER_MM = 0.5
 MIN_AGREEMENT = 0.1
 EDGE_MM, EDGE_IN_NOISE = 1.4, 1.8
 CLEAR_MM = 2.4
-CLEAR_AGREEMENT = 0.25
+CLEAR_AGREEMENT = 0.3
+CLEAR_GAIN, CLEAR_GAIN_A_MM = 0.25, 0.11  # a ripple lends a sheet some gain by chance, so more is asked as it grows
+CLEAR_UPPER_GAIN, CLEAR_UPPER_AGREEMENT = 0.4, 0.45
+CLEAR_STEP_MM, MAX_STEP_NOISE_MM = 1.2, 1.6  # with more of either, the edge of a thin mask could hide in the noise
 EYE_DISTANCE_MM = (42.0, 85.0)  # from a small child to well past the widest adult
 
 
@@ -53,29 +56,47 @@ def _probes() -> tuple[Array, Array, Array]:
     return INNER_FACE & raster.covered, raster.corners[kept], raster.weights[kept]
 
 
-def _agreement(depth_mm: Array, mesh_mm: Array) -> float:
-    tame = np.clip(depth_mm, -TAME_MM, TAME_MM)
-    return float(tame @ mesh_mm / (np.linalg.norm(tame) * np.linalg.norm(mesh_mm) + 1e-9))
+@dataclass(frozen=True)
+class Fit:
+    """The measured relief against the relief that the mesh sees in the colour picture."""
+
+    agreement: float
+    """Their correlation."""
+    gain: float
+    """0 for a sheet, and 0.3 to 1 for a face."""
+    residual_mm: float
+
+    @classmethod
+    def of(cls, depth_mm: Array, mesh_mm: Array, tame_mm: float = TAME_MM) -> "Fit":
+        tame = np.clip(depth_mm, -tame_mm, tame_mm)
+        shared, mesh_size = float(tame @ mesh_mm), float(np.linalg.norm(mesh_mm)) + 1e-9
+        gain = shared / mesh_size**2
+        agreement = shared / (float(np.linalg.norm(tame)) * mesh_size + 1e-9)
+        return cls(agreement, gain, float((tame - gain * mesh_mm).std()))
 
 
-def _edge(depth_mm: Array) -> float:
-    """Steps down the cheeks, against the same measure taken sideways, which shows the sensor's noise."""
+def _cheek_step(depth_mm: Array) -> tuple[float, float]:
+    """The largest step down both cheeks, and the same measure taken sideways, which shows the sensor's noise."""
     step = np.array([[1, -2, 0, 2, -1]], np.float32)  # blind to slope and curvature
     down, across = (cv2.filter2D(depth_mm, -1, kernel)[CHEEK_ROWS][:, CHEEK_COLUMNS] for kernel in (step.T, step))
     sides = np.median(down.reshape(len(CHEEK_ROWS), 2, -1), axis=2)
-    step_mm = np.maximum(sides[1:], sides[:-1]).min(axis=1).max()
-    return float(step_mm / max(EDGE_MM, EDGE_IN_NOISE * 1.4826 * np.median(np.abs(across))))
+    return float(np.maximum(sides[1:], sides[:-1]).min(axis=1).max()), 1.4826 * float(np.median(np.abs(across)))
 
 
 @dataclass(frozen=True)
 class Shape:
     relief_mm: float
     upper_relief_mm: float
-    agreement: float
-    """Correlation of the measured relief with the relief that the mesh sees in the colour picture."""
     eye_distance_mm: float
-    edge: float = 0.0
-    """Over 1 if the surface steps back across both cheeks, as it does where a half mask ends."""
+    step_mm: float
+    step_noise_mm: float
+    whole: Fit
+    upper: Fit
+
+    @property
+    def edge(self) -> float:
+        """Over 1 if the surface steps back across both cheeks, as it does where a half mask ends."""
+        return self.step_mm / max(EDGE_MM, EDGE_IN_NOISE * self.step_noise_mm)
 
     @property
     def flat(self) -> float:
@@ -89,7 +110,7 @@ class Shape:
     @property
     def mismatch(self) -> float:
         """Only real relief can disagree; on a flat sheet the correlation is noise."""
-        return min(sigmoid(15 * (MIN_AGREEMENT - self.agreement)), 1 - shortfall(self.relief_mm, FLAT_MM))
+        return min(sigmoid(15 * (MIN_AGREEMENT - self.whole.agreement)), 1 - shortfall(self.relief_mm, FLAT_MM))
 
     @property
     def score(self) -> float:
@@ -98,7 +119,14 @@ class Shape:
     @property
     def clear(self) -> bool:
         """Face-like beyond doubt, as a pass requires."""
-        return self.score < THRESHOLD and self.relief_mm > CLEAR_MM and self.agreement > CLEAR_AGREEMENT
+        deep = self.relief_mm > CLEAR_MM and self.whole.gain > max(CLEAR_GAIN, CLEAR_GAIN_A_MM * self.upper.residual_mm)
+        return self.score < THRESHOLD and deep and self.whole.agreement > CLEAR_AGREEMENT
+
+    @property
+    def bare(self) -> bool:
+        """The noise is low enough to rule out a cut-out over the brow and cheeks, and a half mask."""
+        shaped = self.upper.gain > CLEAR_UPPER_GAIN and self.upper.agreement > CLEAR_UPPER_AGREEMENT
+        return shaped and self.step_mm < CLEAR_STEP_MM and self.step_noise_mm < MAX_STEP_NOISE_MM
 
 
 class DepthProbes:
@@ -122,7 +150,7 @@ class DepthProbes:
 
     @property
     def face_like(self) -> bool:
-        return bool(self.enough and _agreement(*self.relief_mm().T[:2]) > CLEAR_AGREEMENT)
+        return bool(self.enough and Fit.of(*self.relief_mm().T[:2]).agreement > CLEAR_AGREEMENT)
 
 
 class MeanSurface:
@@ -162,20 +190,23 @@ class MeanSurface:
         count, total = cv2.split(cv2.blur(grid[..., :2], (5, 5)))
         nearby = total / np.maximum(count, 1e-6)
         depth, mesh = remainder(known).T
-        upper = remainder(known & UPPER_SKIN)[:, 0]
+        upper, upper_mesh = remainder(known & UPPER_SKIN).T
+        step = _cheek_step(np.where(grid[..., 0] > 0, grid[..., 1] / np.maximum(grid[..., 0], 1), nearby))
         return Shape(
             relief_mm=float(np.clip(depth, -TAME_MM, TAME_MM).std()),
             upper_relief_mm=float(np.median(np.abs(upper - np.median(upper)))) * 1.4826,
-            agreement=_agreement(depth, mesh),
             eye_distance_mm=float(np.median(self._eye_distances_mm)),
-            edge=_edge(np.where(grid[..., 0] > 0, grid[..., 1] / np.maximum(grid[..., 0], 1), nearby)),
+            step_mm=step[0],
+            step_noise_mm=step[1],
+            whole=Fit.of(depth, mesh),
+            upper=Fit.of(upper, upper_mesh, TAME_UPPER_MM),
         )
 
 
 class Relief(Cue):
     name = "relief"
     alarms = ("flat_face", "implausible_size", "depth_mismatch")
-    lacks = ("unclear_relief", "mask_edge")
+    lacks = ("unclear_relief", "mask_edge", "noisy_depth")
 
     def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
         super().__init__(bundle, threshold)
@@ -190,10 +221,10 @@ class Relief(Cue):
         shape = self._surface.shape() if self._surface.frames >= MIN_FRAMES else None
         if shape is None:
             return Reading(lacks=("unclear_relief",) * (self._depth_frames >= WINDOW_FRAMES))
-        if not all(map(math.isfinite, astuple(shape))):
+        if not np.isfinite(np.hstack(astuple(shape))).all():
             return Reading(math.nan)
         signs = [score > THRESHOLD for score in (shape.flat, shape.wrong_size, shape.mismatch)]
-        doubts = [not shape.clear, shape.edge > 1]
+        doubts = [not shape.clear, shape.edge > 1, shape.clear and shape.edge <= 1 and not shape.bare]
         return Reading(shape.score, tuple(compress(self.alarms, signs)), tuple(compress(self.lacks, doubts)))
 
     def plot(self, figure: "SubFigure") -> None:

@@ -73,6 +73,10 @@ class Appearance(Cue):
             self._jobs += (self._model.start(partial(measure, self._model, view, self._jobs)),)
 
     @property
+    def active(self) -> bool:
+        return self._model is not None
+
+    @property
     def ready(self) -> bool:
         return self._model is None or bool(self._jobs)
 

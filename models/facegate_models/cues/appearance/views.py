@@ -65,7 +65,7 @@ class ViewChooser:
         if self._good_views == GOOD_VIEWS or self._frames - self._chosen_at < SPACING_FRAMES:
             return None
         face = tracked.face
-        if face.fresh and is_good(face):
+        if face.fresh and tracked.confirmed and is_good(face):
             self._good_views += 1
             return self._choose(tracked)
         if self._chosen_at:
