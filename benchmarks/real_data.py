@@ -64,7 +64,7 @@ def main(shared):
     accepted = sum(bool(shape and shape.clear and shape.edge < 1) for shape in shapes)
     print(f"relief accepts {accepted} of {len(shapes)} near-frontal faces")
     print(f"  highest edge: {max(shape.edge for shape in shapes if shape):.2f}")
-    for field in ("relief_mm", "upper_relief_mm", "agreement"):
+    for field in ("relief_mm", "upper_relief_mm"):
         print(f"  lowest {field}: {min(getattr(shape, field) for shape in shapes if shape):.2f}")
 
 

@@ -1,5 +1,6 @@
 """Presentations made from the third-party data, for the tests and for benchmarks/real_data.py."""
 
+import itertools
 from dataclasses import replace
 
 import cv2
@@ -15,6 +16,7 @@ from rigs.footage import back_and_forth, freeze_skin
 
 CLIPS = ["bbaf2n", "brbk7n", "lbax4n", "lrwp9a", "pwij3p", "swwp2s"]
 SAME_PERSON = {"swwp2s": "pwij3p"}
+BORDER_PX = 50
 NEAR_FRONTAL_DEG = 20
 KINECT_2_FOCAL_PX = 365
 
@@ -50,6 +52,20 @@ def clip(shared, name, condition="as recorded", depth=give_depth):
     video = open_recording(shared / f"data/live_clips/{name}.mpg")
     frames = [replace(frame, color=CONDITIONS[condition](frame.color)) for frame in video]
     return back_and_forth(list(depth(frames)), 150, video.fps)
+
+
+def real_clip(shared, name, depth=give_depth, seconds=10):
+    """At most 640 pixels a side, with a border, since some are cropped close to the face. A short one plays on."""
+    video = open_recording(shared / f"data/real_clips/{name}.mp4")
+
+    def framed(frame):
+        zoom = min(640 / max(frame.color.shape), 1)
+        color = cv2.resize(frame.color, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+        color = cv2.copyMakeBorder(color, *[BORDER_PX] * 4, cv2.BORDER_REPLICATE)
+        return Frame(color, None, Intrinsics.nominal(*color.shape[1::-1]), frame.time_s)
+
+    frames = list(depth(map(framed, itertools.islice(video, round(seconds * video.fps)))))
+    return back_and_forth(frames, max(len(frames), 120), video.fps)
 
 
 def mannequin(shared, speed=1, size=1.0, count=300):

@@ -13,6 +13,11 @@ from facegate.sensors.realsense import RealSense
 USB_3 = {"depth": [(848, 480, 30), (640, 480, 30)], "color": [(640, 480, 30), (1280, 720, 30)]}
 USB_2 = {"depth": [(640, 480, 15), (480, 270, 30)], "color": [(640, 480, 15), (424, 240, 30)]}
 COLOR_OPTIONS = (rs.option.enable_auto_exposure, rs.option.enable_auto_white_balance, rs.option.auto_exposure_priority)
+MANUAL_OPTIONS = {  # a D435's least, most, step and default
+    rs.option.exposure: (1, 10_000, 1, 156),
+    rs.option.gain: (0, 128, 1, 64),
+    rs.option.white_balance: (2800, 6500, 10, 4600),
+}
 BASELINE_M = 0.015
 DEPTH_FOCAL_PX = 600
 
@@ -30,6 +35,10 @@ class Device:
             switch.min, switch.max, switch.step = 0, 1, 1
             switch.default = option == rs.option.auto_exposure_priority  # as a careless program left it
             self.color.add_option(option, switch, True)
+        for option, limits in MANUAL_OPTIONS.items():
+            allowed = rs.option_range()
+            allowed.min, allowed.max, allowed.step, allowed.default = limits
+            self.color.add_option(option, allowed, True)
         depths = [self._stream(self.depth, rs.stream.depth, rs.format.z16, m, DEPTH_FOCAL_PX) for m in modes["depth"]]
         colors = [self._stream(self.color, rs.stream.color, color_format, m, focal * m[1]) for m in modes["color"]]
         beside = rs.extrinsics()

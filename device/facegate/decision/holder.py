@@ -27,7 +27,7 @@ class Holder:
     def admits(self, continuity: Continuity, *, usable: bool) -> bool:
         """Whether the face in this frame is theirs."""
         unclaimed = self._own_frames < CLAIM_FRAMES
-        if continuity.track != self._track and (unclaimed or (usable and continuity.resembles(self._looks))):
+        if continuity.track != self._track and (unclaimed or continuity.resembles(self._looks)):
             self._track, self._looks = continuity.track, continuity.looks
             self._own_frames *= not unclaimed
         if continuity.track != self._track:

@@ -15,8 +15,8 @@ HIGHLIGHT_PERCENTILE = 90
 TOLERANCE_STOPS = 0.4
 LOST_STOPS = 2.0  # a face this far off is metered again even while it is being judged
 MAX_STEP_STOPS = 2.5
-SETTLE_S = 0.25  # a RealSense takes up to six frames to apply a setting
-METERING_S = 1.1  # after this long, a steady exposure is worth more than a better one
+SETTLE_FRAMES = 6.5  # a RealSense takes up to six to apply a setting
+METERING_ROUNDS = 5  # after this many, a steady exposure is worth more than a better one
 GAIN_STOPS = 4.0  # assumed for the whole range of gain; the next reading corrects the guess
 SHORTEST_S, LONGEST_S = 1e-4, 0.031  # any longer blurs a moving face
 KELVIN_RANGE, KELVIN_STEP, MAX_CAST = (2800, 6500), 0.5, 0.08  # the last two in log units of blue over red
@@ -35,6 +35,7 @@ class Meter:
     def __init__(self, camera: Camera, mains_hz: int) -> None:
         self._camera, self._flicker_s = camera, 1 / (2 * mains_hz)
         self._flickers = max(math.floor(min(1 / camera.info.fps, LONGEST_S) / self._flicker_s), 1)
+        self._settle_s = SETTLE_FRAMES / camera.info.fps
         self._stops, self._kelvin = 1.0, math.sqrt(math.prod(KELVIN_RANGE))
         self._set_s, self._metering_until_s = -math.inf, math.inf
         camera.expose(self.exposure)
@@ -51,8 +52,8 @@ class Meter:
         if not request.hold:
             self._metering_until_s = math.inf
         elif self._metering_until_s == math.inf:
-            self._metering_until_s = time_s + METERING_S
-        if time_s - self._set_s < SETTLE_S or (request.hold and request.face is None):
+            self._metering_until_s = time_s + METERING_ROUNDS * self._settle_s
+        if time_s - self._set_s < self._settle_s or (request.hold and request.face is None):
             return
         height, width = color.shape[:2]
         left, top, right, bottom = request.face or (0, 0, width, height)
@@ -65,7 +66,7 @@ class Meter:
             least, most = math.log2(SHORTEST_S / self._flicker_s), math.log2(self._flickers) + GAIN_STOPS
             self._stops = float(np.clip(self._stops + np.clip(error, -MAX_STEP_STOPS, MAX_STEP_STOPS), least, most))
             if request.hold and time_s >= self._metering_until_s:
-                self._metering_until_s = time_s + METERING_S
+                self._metering_until_s = time_s + METERING_ROUNDS * self._settle_s
         elif request.hold:
             self._metering_until_s = min(self._metering_until_s, time_s)
         elif request.face is None:  # skin is not grey, and a room roughly is

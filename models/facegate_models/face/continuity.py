@@ -10,10 +10,9 @@ from facegate_models.face.likeness import Gallery, Look, frontal_map, frontal_vi
 from facegate_models.face.tracker import Face
 from facegate_models.frame import Array
 
-# Limits on likeness. docs/accuracy.md gives the margins.
-SAME = 0.78  # a simulated mask in its wearer's light reaches 0.7, and a real stranger 0.55
+SAME = 0.78  # likeness; simulated masks in their wearers' light reach 0.72, and real strangers in one studio 0.68
 UNLIKE = 0.42  # a grimace stays above this, and a hand or a stranger mostly falls below
-RETURNED = 0.68  # after a break, when the pose may have changed too
+CUT = 0.72  # neighbouring frames that are only this alike, against the pair before, are a break
 PATIENCE_S = 1.5  # for a look to come back after a grimace or a glance
 STRANGER_PATIENCE_S = 0.35  # likewise, after a break, for a face that has been unlike throughout
 MIN_CLARITY = 0.5  # a noisier picture gets no further allowance
@@ -61,9 +60,9 @@ class Continuity:
         """The upper quartile of the correlation between neighbouring frames, since motion only lowers it."""
         return max(sorted(self._steps)[len(self._steps) * 3 // 4], MIN_CLARITY) if self._steps else 1.0
 
-    def resembles(self, looks: Iterable[Gallery], least: float = SAME) -> bool:
-        """Whether the last usable frame shows the person of an earlier track."""
-        return self._seen is not None and any(one.likeness(self._seen, self._clarity) >= least for one in looks)
+    def resembles(self, looks: Iterable[Gallery]) -> bool:
+        """Whether the last frame was usable, and shows the person who had those looks."""
+        return self._seen is not None and any(one.likeness(self._seen, self._clarity) >= SAME for one in looks)
 
     def update(self, time_s: float, face: Face, *, usable: bool) -> Match:
         if self.track is None:
@@ -72,17 +71,20 @@ class Continuity:
         if face.fresh or self._frontal is None:
             self._frontal = frontal_map(face)
         if not usable:
+            self._seen = None
             return Match.UNSURE
         before, seen = self._seen, Look.of(frontal_view(face, self._frontal))
-        if before is not None and not face.fresh:
-            self._steps.append(float(before.pattern @ seen.pattern))
+        if before is not None:
+            step = float(before.pattern @ seen.pattern)
+            self._broken |= step < CUT * (self._steps[-1] if self._steps else MIN_CLARITY)
+            self._steps.append(step)
         if self._gallery and (likeness := self._gallery.likeness(seen, self._clarity)) < SAME:
             self._seen, self._best = seen, max(self._best, likeness)
             self._unsure_since_s = min(self._unsure_since_s, time_s)
             patience_s = STRANGER_PATIENCE_S if self._broken and self._best < UNLIKE else PATIENCE_S
             if time_s - self._unsure_since_s < patience_s:
-                return Match.UNLIKE if likeness < (RETURNED if self._broken else UNLIKE) else Match.UNSURE
-            if self._broken and self._best < RETURNED and not self.resembles(self.looks, RETURNED):
+                return Match.UNLIKE if self._broken or likeness < UNLIKE else Match.UNSURE
+            if self._broken and not self.resembles(self.looks):
                 self._begin_track(next(self._numbers))
             self._begin_look()
         if self._gallery is None:

@@ -22,7 +22,6 @@ SEARCH_EVERY_S = 0.15
 FINE_SEARCH_EVERY_S = 1.0
 ALIGNMENT_STEPS, ALIGNED = 3, 0.93
 MIN_ALIGNMENT = 0.85  # correlation with the last mesh frame, under which the mesh runs at once
-JUMP, JUMP_POSE_DEG = 0.15, 12  # alignment that falls this far in one frame, with less of a turn, is a cut
 CROWD_EVERY_S = 1.3
 CROWD_MEMORY_S = 1.5
 AT_THE_GATE = 0.65  # of the traveller's face width; anyone smaller stands in the queue behind
@@ -117,7 +116,6 @@ class Tracker:
         self._meshed: tuple[Face, Aligner] | None = None
         self._time_s = self._meshed_s = self._searched_s = self._searched_finely_s = -np.inf
         self._crowd_checked_s = self._crowded_s = -np.inf
-        self._match = 1.0
         self._camera: Intrinsics | None = None
 
     @property
@@ -164,7 +162,6 @@ class Tracker:
         assert self._meshed is not None
         meshed, aligner = self._meshed
         to_image, match = aligner.align(frame.color, last.to_image)
-        jumped, self._match = match < self._match - JUMP, match
         landmarks = meshed.landmarks.copy()
         landmarks[:, :2] = apply(compose(to_image, invert(meshed.to_image)), landmarks[:, :2])
         age_s = frame.time_s - self._meshed_s
@@ -180,8 +177,7 @@ class Tracker:
             found = self._networks.mesh(frame.color, Square.around(found))
         if found is None and (found := self._networks.find(frame.color)) is None:
             return None
-        jumped &= np.abs(marks.pose_deg(found) - (meshed.yaw_deg, meshed.pitch_deg)).max() < JUMP_POSE_DEG
-        return self._measure(frame, found, after_break=bool(jumped) or not square.holds(Square.around(found)))
+        return self._measure(frame, found, after_break=not square.holds(Square.around(found)))
 
     def _measure(self, frame: Frame, landmarks: Array, *, after_break: bool) -> Face:
         to_image = similarity_2d(marks.mean_shape_mm()[marks.STEADY], landmarks[marks.STEADY])

@@ -1,5 +1,6 @@
 """The gate's own logic under any order of frames, faults and commands, with scripted tracking and measurements."""
 
+import itertools
 import math
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
@@ -17,6 +18,7 @@ from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import TrackedFrame
 
 FACE, SHEET, UNCLEAR = Reading(0.1), Reading(0.9, alarms=("flat_face",)), Reading(0.4, lacks=("unclear_relief",))
+NOISY = Reading(0.1, lacks=("noisy_depth",))
 REFERENCES = {
     None: None,
     "own": Reference("own", 0.1),
@@ -38,27 +40,40 @@ class Sight:
     alive: bool = True
     flawed: bool = False
     crowded: bool = False
+    pulse: bool = True
     shape: Reading = FACE
     crashes: bool = False
 
 
 class ScriptedStream:
+    """A "new" face is another person, a "masked" one a new look of the same, and an "unsure" one is unconfirmed."""
+
     def __init__(self, engine):
-        self.tracker, self.track, self.following, self.crowded = self, 0, False, False
+        self.tracker = self.continuity = self
+        self.track, self.looks, self.crowded, self.people, self.look = None, (), False, 0, 0
 
     def reset(self):
-        self.following = False
+        self.track = None
 
     def look_for_crowd(self, frame):
         pass
 
+    def resembles(self, looks):
+        return looks == self.looks
+
     def update(self, frame):
         sight = frame.sight
-        self.track += bool(sight.face) and (not self.following or (sight.face == "new" and frame.first))
-        self.following, self.crowded = bool(sight.face), bool(sight.face) and sight.crowded
-        face = SimpleNamespace(track=self.track, fresh=True, eye_px=60, likeness=1, awkwardness=0, landmarks=None)
+        self.crowded = bool(sight.face) and sight.crowded
+        if not sight.face:
+            return self.reset()
+        self.people += sight.face == "new" and frame.first
+        if self.track is None or (frame.first and sight.face in ("new", "masked")):
+            self.look += 1
+            self.track = self.track if self.track and sight.face == "masked" else self.look
+        self.looks = (self.people,)
+        face = SimpleNamespace(fresh=True, eye_px=60, awkwardness=0, landmarks=None)
         flaws = {Flaw.SECOND_FACE: sight.crowded, Flaw.BLURRED: sight.flawed, Flaw.NO_DEPTH: not sight.depth}
-        return TrackedFrame(frame, face, tuple(flaw for flaw in flaws if flaws[flaw])) if sight.face else None
+        return TrackedFrame(frame, face, tuple(filter(flaws.get, flaws)), self.look, sight.face != "unsure")
 
 
 class ScriptedFusion:
@@ -75,7 +90,7 @@ class ScriptedRelief(Cue):
     name, alarms, sight = "relief", ("flat_face",), None
 
     def add(self, tracked):
-        self.sight = tracked.frame.sight
+        self.sight = tracked.frame.sight if tracked.has_depth or not self.sight else self.sight
 
     def read(self):
         if self.sight and self.sight.crashes:
@@ -101,10 +116,10 @@ class ScriptedLife(ScriptedRelief):
 
 
 class ScriptedPulse(ScriptedRelief):
-    name, alarms = "pulse", ()
+    name, alarms, settles = "pulse", (), ("noisy_depth",)
 
     def read(self):
-        return Reading(lacks=("no_pulse",))
+        return Reading(0.1) if self.sight and self.sight.pulse else Reading(lacks=("no_pulse",))
 
 
 def compare(reference, live):
@@ -143,7 +158,7 @@ def play(script, free_running=True, policy=None):
                     except FloatingPointError:
                         note(gate.close(Reason.INTERNAL_FAULT))
                         continue
-                    shown.append((step.track, event))
+                    shown.append((step.tracked and step.tracked.look, event))
                     log.guidance.append(step.guidance)
                     log.tracks.add(step.track)
                     note(step.verdict)
@@ -164,9 +179,10 @@ def rarely(*values, usual):
 sights = st.builds(
     Sight,
     frames=st.sampled_from([1, 20, 40, 74, 75, 160]),
-    face=rarely("new", None, usual="same"),
+    face=rarely("new", "masked", "unsure", None, usual="same"),
     depth=rarely(False, usual=True),
     alive=st.booleans(),
+    pulse=rarely(False, usual=True),
     flawed=rarely(True, usual=False),
     crowded=rarely(True, usual=False),
     shape=rarely(SHEET, Reading(math.nan), Reading(-math.inf), UNCLEAR, usual=FACE),
@@ -188,9 +204,9 @@ def test_no_pass_without_all_its_evidence_and_one_verdict_each(script, free_runn
         if verdict.outcome == Outcome.BONA_FIDE:
             track, last = result.shown[-1]
             good = [sight for seen, sight in result.shown if seen == track and not (sight.flawed or sight.crowded)]
-            assert track is not None and not last.crowded
+            assert track is not None and not last.crowded and last.face != "unsure"
             assert sum(sight.depth for sight in good) >= 75
-            assert any(sight.alive for sight in good)
+            assert any(sight.alive for sight in good) and any(sight.pulse for sight in good)
             assert any(sight.shape == FACE for sight in good)
             assert result.reference in (None, "own")
     assert len(log.results) == (len(log.tracks - {None}) if free_running else log.begun)
@@ -214,7 +230,13 @@ def outcomes(*script, **options):
         ([Sight(shape=Reading(math.nan))], [("undetermined", "internal_fault")]),
         ([Sight(40), Sight(1, face=None)], [("undetermined", "face_lost", "too_few_frames")]),
         ([Sight(40), Sight(face="new")], [("undetermined", "face_changed", "too_few_frames"), ("bona_fide",)]),
-        ([Sight(400, crowded=True)], [("undetermined", "second_face", "too_few_frames", "no_sign_of_life")]),
+        (
+            [Sight(crowded=True)],
+            [("undetermined", "second_face", "too_few_frames", "no_sign_of_life", "no_pulse")],
+        ),
+        ([Sight(400, pulse=False)], [("undetermined", "no_pulse")]),
+        ([Sight(60), Sight(400, face="masked", alive=False)], [("undetermined", "no_sign_of_life")]),
+        ([Sight(60), Sight(30, face="unsure"), Sight(1)], [("bona_fide",)]),
     ],
 )
 def test_free_running(script, expected):
@@ -233,20 +255,43 @@ def test_free_running(script, expected):
         (["nan", Sight()], [("undetermined", "internal_fault")]),
         ([None, Sight(400, face=None)], [("undetermined", "no_face")]),
         ([None, Sight(20, shape=SHEET), Sight(face="new")], [("attack", "flat_face")]),
-        ([None, Sight(60), Sight(face="new", alive=False)], [("undetermined", "no_sign_of_life")]),
-        ([None, Sight(250, alive=False), Sight(face="new")], [("undetermined", "too_few_frames")]),
+        ([None, Sight(60), Sight(face="masked", alive=False)], [("undetermined", "no_sign_of_life")]),
+        ([None, Sight(250, alive=False), Sight(face="masked")], [("undetermined", "too_few_frames")]),
+        ([None, Sight(60), Sight(200, face="new")], [("undetermined", "face_changed", "too_few_frames")]),
+        ([None, Sight(60), Sight(9, face=None), Sight()], [("bona_fide",)]),
     ],
 )
 def test_transactions(script, expected):
     assert outcomes(*script, free_running=False) == expected
 
 
-def test_a_required_pulse_withholds_the_pass_without_an_alarm():
-    assert outcomes(Sight(400), policy=Policy(require_pulse=True)) == [("undetermined", "no_pulse")]
+@pytest.mark.parametrize(
+    ("sight", "required", "expected"),
+    [
+        (Sight(400, pulse=False), False, ("bona_fide",)),
+        (Sight(400, shape=NOISY), True, ("bona_fide",)),
+        (Sight(400, shape=NOISY), False, ("bona_fide",)),
+        (Sight(400, shape=NOISY, pulse=False), False, ("undetermined", "noisy_depth")),
+        (Sight(400, shape=NOISY, pulse=False), True, ("undetermined", "no_pulse")),
+    ],
+)
+def test_only_a_pulse_makes_up_for_noisy_depth_and_the_verdict_says_if_one_was_required(sight, required, expected):
+    (result,) = play([sight], policy=Policy(require_pulse=required)).results
+    assert (result.verdict.outcome, *result.verdict.reasons) == expected
+    assert result.verdict.pad.required == ("relief", "deformation", *["pulse"] * required)
 
 
-def test_the_prompt_comes_after_a_while_and_betrays_no_score():
-    honest, printed = (play([Sight(74, alive=False, shape=shape)]).guidance for shape in (FACE, SHEET))
-    assert honest == printed
-    assert (honest[10], honest[60]) == (Guidance.HOLD_STILL, Guidance.OPEN_MOUTH)
+def test_the_mouth_comes_first_and_then_stillness():
+    guidance = play([Sight(60, alive=False), Sight(300, pulse=False)]).guidance
+    assert [key for key, _ in itertools.groupby(guidance)] == ["hold_still", "open_mouth", "hold_still", "done"]
     assert Guidance.OPEN_MOUTH not in play([Sight(74)]).guidance
+
+
+@given(st.lists(sights, max_size=6), st.booleans())
+@example([Sight(100, alive=False), Sight(300)], True)
+@example([Sight(100, alive=False), Sight(300)], False)
+def test_guidance_is_the_same_with_an_alarm_as_without_to_the_deadline_and_beyond(script, free_running):
+    def guidance(shape):
+        return play([None, *(replace(sight, shape=shape, crashes=False) for sight in script)], free_running).guidance
+
+    assert guidance(SHEET) == guidance(UNCLEAR)

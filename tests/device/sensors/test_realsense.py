@@ -11,13 +11,16 @@ from unittest.mock import MagicMock
 import numpy as np
 import pytest
 
-from facegate.sensors.camera import CameraError
+from facegate.config import CameraConfig
+from facegate.sensors.camera import CameraError, Exposure
 from facegate.sensors.capture import Capture
+from facegate.sensors.live import LiveCamera
 from facegate.sensors.sources import recorded_frames
+from facegate.site.corrections import Corrections
 from facegate_models.errors import InputError
 
 rs = pytest.importorskip("pyrealsense2")
-from doubles.software_realsense import BASELINE_M, COLOR_OPTIONS, USB_2, Device, numbers  # noqa: E402
+from doubles.software_realsense import BASELINE_M, COLOR_OPTIONS, MANUAL_OPTIONS, USB_2, Device, numbers  # noqa: E402
 from facegate.sensors import realsense  # noqa: E402
 
 RECORDED_FRAMES = 20
@@ -118,13 +121,23 @@ def test_a_camera_that_cannot_be_used_is_named(attach, devices, serial, message)
         attach(*(Device(**device) for device in devices), serial=serial)
 
 
-def test_frame_rate_is_constant_and_exposure_is_held_on_request(attach):
+def test_exposure_is_set_in_the_cameras_units_and_left_automatic_for_the_next_program(attach):
     device = Device()
     with attach(device) as camera:
-        for held, expected in [(None, [1, 1, 0]), (True, [0, 0, 0]), (False, [1, 1, 0])]:
-            if held is not None:
-                camera.hold(held)
-            assert [device.color.get_option(option) for option in COLOR_OPTIONS] == expected
+        assert camera.info.manual_exposure
+        camera.expose(Exposure(time_s=2 / 120, gain=0.25, kelvin=4304))
+        assert [device.color.get_option(option) for option in COLOR_OPTIONS] == [0, 0, 0]
+        assert [device.color.get_option(option) for option in MANUAL_OPTIONS] == [167, 32, 4300]
+    assert [device.color.get_option(option) for option in COLOR_OPTIONS] == [1, 1, 0]
+
+
+@pytest.mark.parametrize(("mains_hz", "tenths_of_a_ms"), [(50, 200), (60, 167)])
+def test_a_live_camera_is_exposed_for_whole_flickers_of_the_mains(attach, mains_hz, tenths_of_a_ms):
+    device = Device()
+    with attach(device) as camera:
+        device.send(0)
+        LiveCamera(camera, Corrections(), CameraConfig(mains_hz=mains_hz))
+        assert device.color.get_option(rs.option.exposure) == tenths_of_a_ms
 
 
 def test_the_sdk_runs_in_the_sensor_process(plugins):
