@@ -57,7 +57,8 @@ def perfusion(person: Person) -> Array:
     scalp = (np.hypot(skin.X / 74, (skin.Y - 10) / 95) > 1) & (skin.Y < 15)
     size = np.exp(PULSE_UNEVENNESS * skin.noise(rng, 30)) * np.clip(2 - unlike_skin / 0.6, 0, 1) * ~scalp
     size *= PULSE_UNDER_GLOSS / size[measured].mean()
-    return cv2.resize(size.astype(np.float32), person.surface.solid.shape[::-1], interpolation=cv2.INTER_AREA)
+    cells: Array = cv2.resize(size.astype(np.float32), person.surface.solid.shape[::-1], interpolation=cv2.INTER_AREA)
+    return cells
 
 
 class Renderer:

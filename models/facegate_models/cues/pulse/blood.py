@@ -1,0 +1,122 @@
+"""Turns each patch's colours into one signal of blood volume, and says how far each sample can be trusted.
+
+It works on the steps between samples, so that a jolt spoils one step and not the rest of the trace.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from facegate_models.cues.pulse.patches import BROW, REGION, REGIONS, SAMPLE_HZ, Traces
+from facegate_models.frame import Array
+
+BLOOD_RGB = np.array([0.33, 0.77, 0.53]) / 0.77  # for a unit change of green (de Haan and van Leest, 2014)
+CLIPPING_LEVELS = (238, 250)  # over this range of a patch's mean, its pixels reach 255
+CLIPPED_NOISE = 0.004  # a step: a clipped channel misses changes of brightness, which then look like colour
+NOISE_FLOOR = 3e-4  # a step: less than any camera gives a patch, so that a frozen patch cannot outweigh the rest
+SHRINKAGE = 0.1  # keeps a patch's mix of colours near the quietest for noise that is alike in all channels
+BRIGHTNESS_SHARE = 0.2  # of a patch's change of brightness counts as noise: it shows a turn or a stretch
+BURST_SAMPLES = 5  # motion disturbs a patch for about half a second
+BURST_WEIGHT, USUAL_WEIGHT = 0.5, 0.7  # of that half second's noise, and the track's, beside a step's own
+LIPS_MM_S = 50.0  # lips that move at this speed halve a step's weight
+SKIN_TINT, SKIN_SHADE = 0.35, 1.0  # how far bare skin strays from the cheeks' colour and brightness, as logarithms
+MIN_LIKENESS = 1e-3  # so that a region with no skin in it is still measured, and fails
+TINY = 1e-12
+
+IN_REGION = np.equal.outer(REGION, REGIONS).astype(np.float32)
+"""(patches, regions)"""
+
+
+def _colour_axes() -> Array:
+    """Two mixes of RGB that ignore brightness. Blood moves the first by 1, and the second not at all."""
+    tint = BLOOD_RGB - BLOOD_RGB.mean()
+    blind = np.cross(tint, np.ones(3)) / 3**0.5
+    axes: Array = np.column_stack([tint, blind]) / (tint @ tint)
+    return axes.astype(np.float32)
+
+
+AXES = _colour_axes()
+GREY = np.full(3, 1 / 3, np.float32)
+
+
+@dataclass(frozen=True)
+class Steps:
+    blood: Array
+    """(steps, patches): the change of blood volume, as a share of the green level."""
+    brightness: Array
+    """(steps, patches)"""
+    weight: Array
+    """(steps, patches): 0 in a gap."""
+    mix: Array
+    """(3,): the mix of RGB that the patches use on the whole."""
+
+
+def steps_of(colors: Array, seen: Array) -> Array:
+    """Without the steady drift, and 0 into and out of a gap."""
+    whole = (seen[1:] & seen[:-1]).astype(np.float32)[:, None, None]
+    steps = np.diff(colors, axis=0) * whole
+    centred: Array = steps - whole * (steps.sum(axis=0) / max(whole.sum(), 1))
+    return centred
+
+
+def clipping(colors: Array) -> Array:
+    """(patches, 3): from 0 for a channel that is clear of the top of its range, to 1."""
+    share: Array = np.interp(np.exp(colors.mean(axis=0)), CLIPPING_LEVELS, (0, 1)).astype(np.float32)
+    return share
+
+
+def skin_colour(traces: Traces) -> Array:
+    colour: Array = np.median(traces.skin[:, REGION != BROW].mean(axis=0), axis=0)
+    return colour
+
+
+def like_skin(colors: Array, skin: Array, tint_spread: float = SKIN_TINT) -> Array:
+    """From 0 to 1 for each colour (n, 3): low on hair, spectacle frames and most clothes."""
+    shade = (colors - skin) @ GREY
+    tint = colors - skin - shade[:, None]
+    likeness: Array = np.exp(-(tint**2).sum(axis=1) / tint_spread**2 - (shade / SKIN_SHADE) ** 2)
+    return likeness
+
+
+def against_region(values: Array, weight: Array) -> Array:
+    """What is left of (steps, patches) when each region's weighted mean is taken out: noise, and little pulse."""
+    means = (weight * values) @ IN_REGION / (weight @ IN_REGION + TINY)
+    rest: Array = values - means[:, REGION]
+    return rest
+
+
+def _around(values: Array) -> Array:
+    return cv2.blur(values, (1, BURST_SAMPLES), borderType=cv2.BORDER_REFLECT)
+
+
+def _quietest_mixes(steps: Array, weight: Array, clipped: Array) -> Array:
+    """(patches, 3): of the mixes that give blood a gain of 1 and brightness none, each patch's least noisy."""
+    blood, blind = (against_region(steps @ axis, weight) for axis in AXES.T)
+    share = weight / weight.sum(axis=0)
+    shared, blind_power = (share * blood * blind).sum(axis=0), (share * blind**2).sum(axis=0)
+    blind_power += SHRINKAGE * (share * blood**2).sum(axis=0) + NOISE_FLOOR**2
+    shared += CLIPPED_NOISE**2 * clipped @ AXES.prod(axis=1)
+    blind_power += CLIPPED_NOISE**2 * clipped @ AXES[:, 1] ** 2
+    mixes: Array = AXES[:, 0] - (shared / blind_power)[:, None] * AXES[:, 1]
+    return mixes
+
+
+def blood_steps(traces: Traces) -> Steps:
+    """A region's weights never depend on another's signal, so a bare cheek cannot lend its pulse to a masked brow."""
+    whole = traces.seen[1:] & traces.seen[:-1]
+    steps, clipped = steps_of(traces.skin, traces.seen), clipping(traces.skin)
+    lips_speed = np.diff(traces.lips_mm)[:, None] * (SAMPLE_HZ / LIPS_MM_S)
+    trust = whole[:, None] / (1 + _around(lips_speed**2))
+    trust = trust * (like_skin(traces.skin.mean(axis=0), skin_colour(traces)) + MIN_LIKENESS)
+
+    energy = _around((steps @ AXES[:, 0]) ** 2)
+    rough = trust / (energy + energy.mean(axis=0) + NOISE_FLOOR**2)
+    mixes = _quietest_mixes(steps, rough, clipped)
+    blood, brightness = np.einsum("tpc,pc->tp", steps, mixes), steps @ GREY
+
+    noise = against_region(blood, rough) ** 2 + (BRIGHTNESS_SHARE * against_region(brightness, rough)) ** 2
+    usual = np.median(noise[whole], axis=0) + NOISE_FLOOR**2 + CLIPPED_NOISE**2 * (clipped * mixes**2).sum(axis=1)
+    weight = trust / (noise + BURST_WEIGHT * _around(noise) + USUAL_WEIGHT * usual)
+    weight /= weight.mean()
+    return Steps(blood, brightness, weight, weight.mean(axis=0) @ mixes / len(mixes))
