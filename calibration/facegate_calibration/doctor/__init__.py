@@ -13,11 +13,13 @@ from facegate.gate import Gate, Policy
 from facegate.messaging.connection import BrokerError, Connection
 from facegate.messaging.outbox import read_backlog
 from facegate.sensors.capture import Capture
+from facegate.sensors.sources import parse_source
 from facegate.simulator.scene import simulate
 from facegate.site.profile import STEPS, Check, load_profile
 from facegate_calibration.doctor import machine
 from facegate_calibration.steps import check
 from facegate_models.bundle import Bundle
+from facegate_models.cues.appearance.model import appearance_model
 from facegate_models.errors import InputError
 
 CAMERA_FRAMES = 30
@@ -40,6 +42,7 @@ def examine(config: Config) -> Iterator[Check]:
     else:
         yield check("bundle", True, f"{bundle.id}, trained on {bundle.trained_on}, gives its known answers")
         yield check_speed(bundle, config.models.engine)
+        yield check_appearance(config, bundle)
     yield check_profile(config, serial, bundle)
     yield from check_broker(config)
     yield check_outbox(config)
@@ -79,6 +82,21 @@ def check_speed(bundle: Bundle, engine: str) -> Check:
     finding = f"{frame_ms:.1f} ms a frame on {engine}, limit {MAX_FRAME_MS:g}"
     remedy = "stop other busy programs, check the cooling, or try the other models.engine"
     return check("engine speed", frame_ms <= MAX_FRAME_MS, finding, remedy)
+
+
+def check_appearance(config: Config, bundle: Bundle) -> Check:
+    if not config.gate.appearance:
+        return check("appearance", None, "turned off in the config", "remove appearance = false")
+    remedy = "run `facegate models fetch`; for an installed gate, do so before `facegate package`"
+    try:
+        if model := appearance_model(bundle):
+            model.load()
+    except InputError as error:
+        return check("appearance", False, str(error), remedy)
+    if model is None:
+        needed = parse_source(config.source).kind == "camera"
+        return check("appearance", False if needed else None, "its model has not been fetched", remedy)
+    return check("appearance", True, "its model gives its known answer")
 
 
 def check_profile(config: Config, serial: str | None, bundle: Bundle | None) -> Check:

@@ -58,7 +58,7 @@ class Scene:
             yield camera.shoot(time_s, head)
 
 
-def simulate(kind: str, seed: int, frames: int = 150) -> Iterator[Frame]:
+def simulate(kind: str, seed: int, frames: int = 300) -> Iterator[Frame]:
     """One presentation of the person with that seed, or of an artefact made from them."""
     return Scene(kind, Population().person(seed), seed).frames(frames)
 
@@ -69,8 +69,8 @@ def empty_gate(seed: int = 0) -> Iterator[Frame]:
 
 
 def travellers(seed: int = 0) -> Iterator[Frame]:
-    """An endless queue, mostly bona fide, with an empty gate for a second after each."""
+    """An endless queue, mostly bona fide, with an empty gate between them."""
     clock = itertools.count()
     for number, kind in enumerate(itertools.cycle(QUEUE), start=seed):
-        for frame in itertools.chain(simulate(kind, number), itertools.islice(empty_gate(number), FPS)):
+        for frame in itertools.chain(simulate(kind, number), itertools.islice(empty_gate(number), 3 * FPS // 2)):
             yield replace(frame, time_s=next(clock) / FPS)

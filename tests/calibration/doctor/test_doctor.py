@@ -10,7 +10,7 @@ import pytest
 from facegate.config import Config
 from facegate.site.profile import STEPS, Check, Profile, SiteThresholds, StepResult, save_profile
 from facegate_calibration import doctor
-from facegate_calibration.doctor import machine
+from facegate_calibration.doctor import check_appearance, machine
 from rigs.brokers import DEVICE
 
 BUNDLE = SimpleNamespace(id="b1", site_limits={"reflectance": (0.3, 0.7), "morph": (0.3, 0.7)})
@@ -78,6 +78,12 @@ def test_a_free_clock_fails_only_where_the_door_has_another():
         False,
         None,
     ]
+
+
+def test_a_camera_without_the_appearance_model_fails_unless_the_cue_is_off(bundle):
+    on, off = (check_appearance(Config(source="kinect", gate={"appearance": on}), bundle) for on in (True, False))
+    assert (on.passed, off.passed) == (False, None)
+    assert "facegate models fetch" in on.remedy
 
 
 def test_disk(tmp_path, monkeypatch):
