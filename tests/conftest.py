@@ -80,13 +80,13 @@ def browser(tmp_path):
 @pytest.fixture(scope="session")
 def person():
     """Five seconds of someone who passes."""
-    return list(simulate("bona_fide", 1, 150))
+    return list(simulate("bona_fide", 1))
 
 
 @pytest.fixture(scope="session")
 def person_folder(person, tmp_path_factory):
     folder = tmp_path_factory.mktemp("recordings") / "person"
-    write_recording(folder, person, 30)
+    write_recording(folder, person[:120], 30)
     return folder
 
 

@@ -80,7 +80,7 @@ def score(
 @click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="Gets one recording folder for each.")
 @click.option("--kind", "kinds", type=click.Choice(list(KINDS)), multiple=True, help="Repeatable. [default: all]")
 @click.option("--people", type=click.IntRange(1, 100_000), default=1, help="Each gets one recording of each kind.")
-@click.option("--frames", type=click.IntRange(1, 100_000), default=300)
+@click.option("--frames", type=click.IntRange(1, 100_000), default=150)
 @click.option("--size", type=click.Choice(["640x480", "848x480", "1280x720"]), default="640x480")
 @click.option("--seed", type=click.IntRange(0), default=0, help="The first person's number.")
 @photos_option

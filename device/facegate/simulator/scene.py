@@ -58,7 +58,7 @@ class Scene:
             yield camera.shoot(time_s, head)
 
 
-def simulate(kind: str, seed: int, frames: int = 300) -> Iterator[Frame]:
+def simulate(kind: str, seed: int, frames: int = 150) -> Iterator[Frame]:
     """One presentation of the person with that seed, or of an artefact made from them."""
     return Scene(kind, Population().person(seed), seed).frames(frames)
 
