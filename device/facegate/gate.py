@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from facegate.decision.evidence import Explanation
+from facegate.decision.guidance import capture_advice
 from facegate.decision.holder import Holder
 from facegate.decision.policy import Policy
 from facegate.decision.presentation import Presentation
 from facegate.decision.verdict import Guidance, Reason, Verdict
 from facegate.reference import Reference
 from facegate_models.bundle import Bundle
-from facegate_models.face.landmarks import EYE_DISTANCE_MM
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import FaceStream, TrackedFrame
 from facegate_models.face.tracker import CROWD_EVERY_S
@@ -21,14 +21,6 @@ __all__ = ["Gate", "Policy", "Step"]
 
 PROMPT_AFTER_S = 1.0  # whoever talks needs no prompt; the mouth comes first, since a pulse needs stillness
 GUARD_S, GUARD_EVERY_S = 2.0, 0.3  # while a pass can open a door, a second face must be noticed quickly
-TOO_NEAR_M = 0.4  # most depth cameras are blind inside this
-ADVICE = {
-    Flaw.SECOND_FACE: Guidance.ONE_AT_A_TIME,
-    Flaw.FACE_TOO_SMALL: Guidance.MOVE_CLOSER,
-    Flaw.FACE_CUT_OFF: Guidance.CENTRE_FACE,
-    Flaw.BAD_POSE: Guidance.LOOK_AT_CAMERA,
-    Flaw.BLURRED: Guidance.HOLD_STILL,
-}
 
 
 @dataclass(frozen=True)
@@ -38,6 +30,8 @@ class Step:
     tracked: TrackedFrame | None
     track: int | None
     """The number of the person at the gate, which outlasts a moment out of sight."""
+    progress: float | None = None
+    """The share of the time to the deadline that has gone, while someone is being prompted."""
 
 
 class Gate:
@@ -82,7 +76,7 @@ class Gate:
         if presentation := self._open:
             presentation.add(frame, counted)
             verdict = verdict or self._decide(presentation, frame, counted)
-        return Step(self._guide(counted), verdict, tracked, track)
+        return Step(self._guide(counted), verdict, tracked, track, self._open.progress if self._open else None)
 
     def close(self, reason: Reason | None) -> Verdict | None:
         """Ends what is open with no pass, and forgets the track. Without a reason, time has simply run out."""
@@ -149,11 +143,8 @@ class Gate:
             return Guidance.DONE if self._track and self._stream.track == self._track else Guidance.IDLE
         if tracked is None:
             return Guidance.LOOK_AT_CAMERA
-        frame, face = tracked.frame, tracked.face
-        if advice := next((ADVICE[flaw] for flaw in tracked.flaws if flaw in ADVICE), None):
+        if advice := capture_advice(tracked):
             return advice
-        if not tracked.has_depth and frame.intrinsics.fx * EYE_DISTANCE_MM / 1000 / face.eye_px < TOO_NEAR_M:
-            return Guidance.MOVE_BACK
         wanted = self._open.evidence is None or self._open.evidence.wants_open_mouth
-        waited = frame.time_s - self._track_since_s >= PROMPT_AFTER_S
+        waited = tracked.frame.time_s - self._track_since_s >= PROMPT_AFTER_S
         return Guidance.OPEN_MOUTH if waited and wanted else Guidance.HOLD_STILL

@@ -35,6 +35,10 @@ class Presentation:
         return self.seconds >= self._policy.deadline_s - 1e-6
 
     @property
+    def progress(self) -> float:
+        return min(self.seconds / self._policy.deadline_s, 1)
+
+    @property
     def alarmed(self) -> bool:
         return self._alarmed_by is not None
 

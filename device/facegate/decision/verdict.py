@@ -54,6 +54,7 @@ class Guidance(StrEnum):
     MOVE_BACK = "move_back"
     CENTRE_FACE = "centre_face"
     ONE_AT_A_TIME = "one_at_a_time"
+    REMOVE_COVERING = "remove_covering"
     HOLD_STILL = "hold_still"
     OPEN_MOUTH = "open_mouth"
     DONE = "done"
@@ -61,6 +62,23 @@ class Guidance(StrEnum):
 
 class Message(BaseModel):
     model_config = ConfigDict(frozen=True, validate_by_name=True, serialize_by_alias=True)
+
+
+Direction = Literal["left", "right", "up", "down"]
+
+
+class FacePlace(Message):
+    """Where the face is, as the traveller would see it in a mirror."""
+
+    x: float = Field(ge=-1, le=1, description="0 is the middle of the camera's view, and 1 its edge on their right.")
+    y: float = Field(ge=-1, le=1, description="0 is the middle, and 1 the bottom edge.")
+    size: float = Field(ge=0, le=4, description="1 at the right distance, and more when nearer.")
+
+    @property
+    def way_to_the_middle(self) -> Direction:
+        if abs(self.x) > abs(self.y):
+            return "left" if self.x > 0 else "right"
+        return "up" if self.y > 0 else "down"
 
 
 class Cues(Message):

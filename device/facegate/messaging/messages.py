@@ -10,7 +10,17 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, RootModel, WithJsonSchema
 
 from facegate.config import SourceKind
-from facegate.decision.verdict import BundleInfo, Decision, Guidance, Message, Outcome, Timestamp, Verdict
+from facegate.decision.verdict import (
+    BundleInfo,
+    Decision,
+    Direction,
+    FacePlace,
+    Guidance,
+    Message,
+    Outcome,
+    Timestamp,
+    Verdict,
+)
 
 RESULT_LIFETIME = timedelta(seconds=2)  # too short for the next person to step up
 MAX_COMMAND_LIFETIME = timedelta(seconds=60)
@@ -101,6 +111,9 @@ class Prompt(Versioned):
     """What the traveller's screen should show."""
 
     guidance: Guidance
+    direction: Direction | None = Field(default=None, description="With `centre_face`: the traveller's way to move.")
+    face: FacePlace | None = None
+    progress: float | None = Field(default=None, ge=0, le=1, description="The share of the deadline that has gone.")
 
 
 class Health(Versioned):
@@ -176,7 +189,7 @@ class Topic:
 RESULT = Topic("result", Result, "For the door: sent once, at once, and never queued.", qos=0)
 DECISION = Topic("decision", Decision, "The record: at least once, in order, through the outbox.", qos=1)
 ALERT = Topic("alert", Alert, "For dashboards: at least once, in order, through the outbox.", qos=1)
-GUIDANCE = Topic("guidance", Prompt, "For the traveller's screen: on each change, and every second.", qos=0)
+GUIDANCE = Topic("guidance", Prompt, "For the traveller's screen: on each change, and 1 to 5 times a second.", qos=0)
 PORTRAIT = Topic("portrait", Portrait, "For the matcher, just before the result; off by default.", qos=0)
 STATUS = Topic("status", Status, "Whether the service is connected; `offline` is its last will.", qos=1, retain=True)
 HEALTH = Topic("health", Health, "For dashboards: on each change of state, and every 10 s.", qos=1, retain=True)

@@ -11,14 +11,14 @@ from facegate.config import Config
 from facegate.decision.verdict import BundleInfo, Guidance, Reason, Verdict
 from facegate.gate import Gate, Policy, Step
 from facegate.messaging.gate_client import GateClient
-from facegate.messaging.messages import MAX_COMMAND_LIFETIME, AlertKind, Cancel, ReferenceScan, Start, now
+from facegate.messaging.messages import MAX_COMMAND_LIFETIME, AlertKind, Cancel, Prompt, ReferenceScan, Start, now
 from facegate.messaging.outbox import Outbox, StorageError
 from facegate.reference import Reference, load_reference
 from facegate.sensors.capture import EndOfStream, Feed, SensorFault
 from facegate.service.decision_log import DecisionLog, without_pass
 from facegate.service.health import HealthMonitor
 from facegate.service.host import notify_systemd, release_memory
-from facegate.service.publisher import LivePublisher
+from facegate.service.publisher import LivePublisher, prompt_for
 from facegate.site.drift import DriftMonitor
 from facegate.site.profile import Profile
 from facegate_models.bundle import Bundle
@@ -225,7 +225,7 @@ class Service:
         if judging and step.track != self._track:
             self._tries += 1
         self._track = step.track
-        self._publisher.guide(step.guidance)
+        self._publisher.guide(prompt_for(step))
         self._feed.hold(judging, step.tracked.face.box if step.tracked else None)
         self._feed.rest(step.track is None and not prompting)
 
@@ -246,7 +246,7 @@ class Service:
         self._publisher.withdraw(reason)
         self._conclude(self.gate.close(reason))
         self._track = self._prompting = None
-        self._publisher.guide(Guidance.IDLE)
+        self._publisher.guide(Prompt(guidance=Guidance.IDLE))
 
     def _conclude(self, verdict: Verdict | None) -> None:
         if verdict is None:

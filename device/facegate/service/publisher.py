@@ -6,12 +6,15 @@ import time
 
 import cv2
 
+from facegate.decision.guidance import face_place
 from facegate.decision.verdict import Guidance, Outcome
+from facegate.gate import Step
 from facegate.messaging.gate_client import GateClient
 from facegate.messaging.messages import GUIDANCE, PORTRAIT, RESULT, Portrait, Prompt, Result, now
 from facegate_models.frame import Array
 
 GUIDANCE_EVERY_S = 1.0  # it is not retained, and a screen may have just started
+MOVEMENT_EVERY_S = 0.2
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +22,7 @@ log = logging.getLogger(__name__)
 class LivePublisher:
     def __init__(self, client: GateClient) -> None:
         self._client = client
-        self._guidance, self._guided_at = Guidance.IDLE, -math.inf
+        self._prompt, self._guided_at = Prompt(guidance=Guidance.IDLE), -math.inf
         self.standing: Result | None = None
         """The last pass, until it is withdrawn."""
 
@@ -37,9 +40,17 @@ class LivePublisher:
             self._client.send_live(RESULT, self.standing.withdrawal(reason))
         self.standing = None
 
-    def guide(self, guidance: Guidance | None = None) -> None:
+    def guide(self, prompt: Prompt | None = None) -> None:
         """None repeats the last."""
-        guidance = guidance or self._guidance
-        if guidance != self._guidance or time.monotonic() - self._guided_at >= GUIDANCE_EVERY_S:
-            self._guidance, self._guided_at = guidance, time.monotonic()
-            self._client.send_live(GUIDANCE, Prompt(guidance=guidance))
+        prompt, waited_s = prompt or self._prompt, time.monotonic() - self._guided_at
+        news = (prompt.guidance, prompt.direction) != (self._prompt.guidance, self._prompt.direction)
+        if news or waited_s >= (GUIDANCE_EVERY_S if prompt == self._prompt else MOVEMENT_EVERY_S):
+            self._prompt, self._guided_at = prompt, time.monotonic()
+            self._client.send_live(GUIDANCE, prompt)
+
+
+def prompt_for(step: Step) -> Prompt:
+    face = face_place(step.tracked) if step.tracked and step.progress is not None else None
+    direction = face.way_to_the_middle if face and step.guidance == Guidance.CENTRE_FACE else None
+    progress = None if step.progress is None else round(step.progress, 2)
+    return Prompt(guidance=step.guidance, direction=direction, face=face, progress=progress)
