@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from facegate.recording import Label, read_picture, write_label
-from facegate.simulator.clips import back_and_forth
 from facegate_export.training.probe import NoProbe, fit_probe, folds_by_person
 from facegate_models.bundle import Bundle
 from facegate_models.cues.appearance.model import appearance_model
@@ -10,6 +9,7 @@ from facegate_models.cues.appearance.scoring import PROBE_FILE, probes, shipped_
 from facegate_models.cues.appearance.views import cut
 from facegate_models.errors import InputError
 from rigs import captures
+from rigs.footage import back_and_forth
 
 
 def site(people, material, seed=0):
