@@ -68,6 +68,11 @@ def real_clip(shared, name, depth=give_depth, seconds=10):
     return back_and_forth(frames, max(len(frames), 120), video.fps)
 
 
+def photo(path):
+    color = cv2.resize(read_picture(path), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return Frame(color, None, Intrinsics.nominal(*color.shape[1::-1]), 0)
+
+
 def mannequin(shared, speed=1, size=1.0, count=300):
     def resized(frame):
         old = frame.intrinsics

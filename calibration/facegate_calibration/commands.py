@@ -193,7 +193,7 @@ def site(runner: "StepRunner", rate: float | None, visitors: Path | None) -> "Fi
         score_visitors(survey, visitors, bundle, needed)
         needed = 0
     with runner.frames(SITE_PATIENCE_S + PATIENCE_A_VISITOR_S * needed, SHOW_THE_SITE) as frames:
-        watch_site(survey, frames, bundle, runner.live, needed)
+        watch_site(survey, frames, bundle, runner.live, needed, runner.config.camera.rotation * runner.live)
     return check_site(survey, bundle, rate, runner.profile.thresholds if runner.profile else None, runner.source)
 
 

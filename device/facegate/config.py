@@ -73,6 +73,9 @@ ConfigPath = Annotated[Path, AfterValidator(_beside_config)]
 Credential = Annotated[Path, AfterValidator(_credential)]
 
 
+LaneName = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
+
+
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -125,6 +128,7 @@ class BrokerConfig(Section):
 
 class CameraConfig(Section):
     mains_hz: Literal[50, 60] = 50
+    rotation: Literal[0, 90, 180, 270] = 0
 
 
 class ModelsConfig(Section):
@@ -148,6 +152,18 @@ class GateConfig(Section):
     appearance: bool = True
 
 
+class LaneConfig(Section):
+    deadline_s: float = Field(default=10.0, ge=3, le=MAX_DEADLINE_S)
+    require_pulse: bool = True
+    require_sign_of_life: bool = True
+
+    @model_validator(mode="after")
+    def _proves_life(self) -> Self:
+        if not (self.require_pulse or self.require_sign_of_life):
+            raise _fault("a lane cannot drop both require_pulse and require_sign_of_life")
+        return self
+
+
 class StorageConfig(Section):
     outbox_limit: int = Field(default=600_000, ge=1)  # a decision and an alert every 10 s for 31 days are 535,680
     history_days: float = Field(default=30, ge=0, le=36_500)
@@ -162,7 +178,15 @@ class Config(Section):
     broker: BrokerConfig = BrokerConfig()
     models: ModelsConfig = ModelsConfig()
     gate: GateConfig = GateConfig()
+    lanes: dict[LaneName, LaneConfig] = {}
     storage: StorageConfig = StorageConfig()
+
+    @model_validator(mode="after")
+    def _appearance_stands_in(self) -> Self:
+        for name, lane in self.lanes.items():
+            if not (lane.require_sign_of_life or self.gate.appearance):
+                raise _fault(f"lane {name} does without the sign of life, which needs appearance = true under [gate]")
+        return self
 
 
 def load_config(

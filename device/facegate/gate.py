@@ -53,11 +53,12 @@ class Gate:
     def _verdict_owed(self) -> bool:
         return self._open is not None and not (self._last and self._last[0] is self._open)
 
-    def begin(self, reference: Reference | None = None) -> None:
-        """Opens a transaction, whose deadline counts from the next frame."""
+    def begin(self, reference: Reference | None = None, policy: Policy | None = None) -> None:
+        """Opens a transaction, whose deadline counts from the next frame. `policy` replaces the gate's own for it."""
         if self._verdict_owed:
             raise RuntimeError("close the open presentation first, or it would get no verdict")
-        self._open, self._holder, self._track = Presentation(self._bundle, self._policy, reference), Holder(), None
+        self._open = Presentation(self._bundle, policy or self._policy, reference)
+        self._holder, self._track = Holder(), None
 
     def step(self, frame: Frame) -> Step:
         evidence = self._open.evidence if self._open else None
@@ -97,8 +98,8 @@ class Gate:
         if verdict := self.finish():
             yield verdict
 
-    def refuse(self, reason: Reason) -> Verdict:
-        return Presentation(self._bundle, self._policy).conclude(reason)
+    def refuse(self, reason: Reason, policy: Policy | None = None) -> Verdict:
+        return Presentation(self._bundle, policy or self._policy).conclude(reason)
 
     def portrait(self) -> Array | None:
         """The face of the last verdict, in RGB."""

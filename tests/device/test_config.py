@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
-from facegate.config import Config, load_config
+from facegate.config import Config, LaneConfig, load_config
 from facegate_models.errors import InputError
 from rigs.brokers import ROOT
 
@@ -60,6 +60,8 @@ def test_a_file_as_editors_save_it_reads_like_a_clean_one(tmp_path, saved):
         ('[broker]\nurl = "mqtts://broker.example:99999"', "must be mqtts://HOST"),
         ('[broker]\nurl = "mqtts://me:hunter2@broker.example"', "must not hold a user name or password"),
         ('[broker]\npassword = "hunter2"', "broker.password: Extra inputs"),
+        ("[lanes.a]\nrequire_pulse = false\nrequire_sign_of_life = false", "cannot drop both"),
+        ("gate.appearance = false\nlanes.a.require_sign_of_life = false", "needs appearance = true"),
         ('[broker]\nca_file = "ca.crt"', "write mqtts://"),
         pytest.param("#" * 2_000_000, "over the limit", id="huge"),
         pytest.param("a = " + "[" * 100_000, "not valid TOML", id="deep"),
@@ -97,7 +99,8 @@ def test_a_systemd_credential_stands_in_for_its_file(tmp_path, monkeypatch):
 
 
 def test_the_shipped_file_shows_every_key_with_its_true_default():
-    shown = tomllib.loads(re.sub(r"^#(?=\w)", "", SHIPPED.read_text(), flags=re.MULTILINE))
+    shown = tomllib.loads(re.sub(r"^#(?=[\w[])", "", SHIPPED.read_text(), flags=re.MULTILINE))
+    assert dict(LaneConfig(**(lane := shown.pop("lanes")["accessible"]))) == lane
     assert sorted(keys(shown)) == sorted(keys(Config()))
     for example in ("ca_file", "cert_file", "key_file", "username", "password_file"):
         del shown["broker"][example]

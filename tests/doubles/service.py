@@ -36,7 +36,7 @@ class ScriptedGate:
     def __init__(self, bundle, policy, free_running):
         self.policy, self.free_running, self.open, self.track, self.reference = policy, free_running, False, None, None
 
-    def begin(self, reference=None):
+    def begin(self, reference=None, policy=None):
         self.open, self.reference = True, reference
 
     def step(self, frame):
@@ -59,7 +59,7 @@ class ScriptedGate:
     def finish(self):
         return self.close(None)
 
-    def refuse(self, reason):
+    def refuse(self, reason, policy=None):
         return verdict("undetermined", [reason], pad=None, live=None, frames=0)
 
     def portrait(self):

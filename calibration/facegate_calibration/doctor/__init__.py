@@ -13,14 +13,19 @@ from facegate.gate import Gate, Policy
 from facegate.messaging.connection import BrokerError, Connection
 from facegate.messaging.outbox import read_backlog
 from facegate.sensors.capture import Capture
+from facegate.sensors.rotation import upright_rotation
 from facegate.sensors.sources import parse_source
 from facegate.simulator.scene import simulate
 from facegate.site.profile import STEPS, Check, load_profile
 from facegate_calibration.doctor import machine
 from facegate_calibration.steps import check
+from facegate_calibration.steps.placement import rotation_check
 from facegate_models.bundle import Bundle
 from facegate_models.cues.appearance.model import appearance_model
 from facegate_models.errors import InputError
+from facegate_models.face.quality import Flaw
+from facegate_models.face.stream import FaceStream
+from facegate_models.frame import Frame
 
 CAMERA_FRAMES = 30
 MIN_FPS_SHARE = 0.8
@@ -31,7 +36,7 @@ MAX_FRAME_MS = 25.0  # of the 33 between frames; the rest is for capture and mes
 
 def examine(config: Config) -> Iterator[Check]:
     """Yields each check as it is made."""
-    serial, camera = check_camera(config.source)
+    serial, camera, frame = check_camera(config)
     yield camera
     yield from machine.check_usb(machine.usb_cameras(), machine.service_user())
     bundle = None
@@ -43,6 +48,8 @@ def examine(config: Config) -> Iterator[Check]:
         yield check("bundle", True, f"{bundle.id}, trained on {bundle.trained_on}, gives its known answers")
         yield check_speed(bundle, config.models.engine)
         yield check_appearance(config, bundle)
+        if frame:
+            yield check_rotation(frame, bundle, config.camera.rotation)
     yield check_profile(config, serial, bundle)
     yield from check_broker(config)
     yield check_outbox(config)
@@ -50,16 +57,17 @@ def examine(config: Config) -> Iterator[Check]:
     yield machine.check_disk(config.state_dir)
 
 
-def check_camera(source: str) -> tuple[str | None, Check]:
-    times_s = []
+def check_camera(config: Config) -> tuple[str | None, Check, Frame | None]:
+    """Also gives the camera's serial, and its last frame."""
+    source, times_s = config.source, []
     try:
-        with Capture(source) as capture:
+        with Capture(source, settings=config.camera) as capture:
             for frame in itertools.islice(capture.frames(), CAMERA_FRAMES):
                 times_s.append(frame.time_s)
     except InputError as error:
-        return None, check("camera", False, str(error), "see to that, check `source`, and stop the service first")
+        return None, check("camera", False, str(error), "see to that, check `source`, and stop the service first"), None
     if capture.info is None:
-        return None, check("camera", None, f"{source} is no camera", "set `source` before the gate goes into use")
+        return None, check("camera", None, f"{source} is no camera", "set `source` before the gate goes into use"), None
     info, fps = capture.info, 1 / statistics.median(np.diff(times_s))
     fill_rate = 0 if frame.depth_m is None else np.mean(frame.depth_m > 0)
     size = f"{frame.intrinsics.width}x{frame.intrinsics.height}"
@@ -69,7 +77,15 @@ def check_camera(source: str) -> tuple[str | None, Check]:
         remedy = f"it should give {info.fps:g} fps; give it a USB port of its own, and more light"
     if fill_rate < MIN_FILL_RATE:
         remedy = "uncover the camera's window, and stand 0.5 to 1 m from it"
-    return info.serial, check("camera", remedy is None, finding, remedy or "")
+    return info.serial, check("camera", remedy is None, finding, remedy or ""), frame
+
+
+def check_rotation(frame: Frame, bundle: Bundle, rotation: int) -> Check:
+    if (tracked := FaceStream(bundle.engine).update(frame)) is None:
+        return check("rotation", None, "no face was in view", "stand in front of the camera, and run this again")
+    if Flaw.CAMERA_ROTATED in tracked.flaws:
+        return rotation_check(upright_rotation(tracked.face.roll_deg, rotation))
+    return check("rotation", True, "the face is upright")
 
 
 def check_speed(bundle: Bundle, engine: str) -> Check:

@@ -74,7 +74,7 @@ def serve_aim(capture: Capture, stream: FaceStream, port: int) -> None:
             if isinstance(item, SensorFault):
                 sight = Sight(item.cause)
             elif item and (tracked := stream.update(item)):
-                recent.append(Placement.of(tracked))
+                recent.append(Placement.of(tracked, capture.settings.rotation))
                 sight = Sight("", item, tracked.face, Placement.typical(recent))
             elif item:
                 recent.clear()

@@ -1,12 +1,16 @@
 """How well the camera is aimed and the face is lit. `aim` shows it live, and `site` checks its typical value."""
 
 import math
+import statistics
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from facegate.decision.evidence import POOR_SHARE
+from facegate.sensors.rotation import upright_rotation
 from facegate.site.profile import Check
 from facegate_calibration.steps import check
 from facegate_models.face.quality import Flaw
@@ -19,6 +23,24 @@ MAX_ANGLE_DEG = 20.0
 MIN_FACE_FILL = 0.85
 MIN_GREY, MAX_GREY = 30, 220  # inside the gate's own limits, to leave room for other skin than the technician's
 MAX_SIDE_STOPS = 1.0  # in the camera's grey levels: about four times the light
+MEASURES = ["right", "down", "height", "eye_px", "yaw_deg", "pitch_deg", "fill_rate", "side_stops", "grey"]
+REMEDIES = {
+    Flaw.NO_COLOUR: "use the camera's colour stream, and white light",
+    Flaw.BAD_EXPOSURE: "dim or add light on the face",
+    Flaw.NOISY_PICTURE: "add light on the face",
+    Flaw.FLICKER: "check mains_hz in the config, and use flicker-free lamps",
+    Flaw.UNEVEN_LIGHT: "light both sides of the face",
+    Flaw.NO_DEPTH: "give the depth camera a clear view of the whole face",
+    Flaw.FACE_COVERED: "take off any mask or sunglasses",
+    Flaw.FACE_CUT_OFF: "bring the whole face into the picture",
+    Flaw.SECOND_FACE: "keep other faces, and pictures of faces, out of view",
+}
+
+
+def rotation_check(rotation: int) -> Check:
+    return check(
+        "rotation", False, "the face is not upright", f"set rotation = {rotation} under [camera] in the config"
+    )
 
 
 @dataclass(frozen=True)
@@ -33,10 +55,13 @@ class Placement:
     fill_rate: float
     side_stops: float
     grey: float
-    blurred: float
+    rotation: int
+    """The setting that would stand the face upright."""
+    flaws: frozenset[Flaw]
+    """What the gate's own checks find."""
 
     @classmethod
-    def of(cls, tracked: TrackedFrame) -> "Placement":
+    def of(cls, tracked: TrackedFrame, rotation: int) -> "Placement":
         frame, face = tracked.frame, tracked.face
         x0, y0, x1, y1 = face.box
         width, height = frame.intrinsics.width, frame.intrinsics.height
@@ -57,12 +82,17 @@ class Placement:
             fill_rate=face.depth_fill,
             side_stops=math.log2(halves[0] / halves[1]),
             grey=float(np.mean(halves)),
-            blurred=Flaw.BLURRED in tracked.flaws,
+            rotation=upright_rotation(face.roll_deg, rotation),
+            flaws=frozenset(tracked.flaws + tracked.hindrances),
         )
 
     @classmethod
     def typical(cls, placements: Sequence["Placement"]) -> "Placement":
-        return cls(*np.median([astuple(placement) for placement in placements], axis=0).tolist())
+        """The median of each measure, and the flaws that would make the gate call the capture poor."""
+        medians = {name: np.median([getattr(one, name) for one in placements]).item() for name in MEASURES}
+        counts = Counter(flaw for one in placements for flaw in one.flaws)
+        flaws = frozenset(flaw for flaw, count in counts.items() if count >= POOR_SHARE * len(placements))
+        return cls(**medians, rotation=statistics.mode(one.rotation for one in placements), flaws=flaws)
 
     def checks(self) -> list[Check]:
         turns = [
@@ -70,7 +100,10 @@ class Placement:
             ("tilt the camera " + ("down" if self.down > 0 else "up"), self.down),
         ]
         turns = [turn for turn in turns if abs(turn[1]) > MAX_OFF_CENTRE]
-        small, sharp = self.eye_px < MIN_EYE_PX, self.blurred < 0.5
+        small, sharp = self.eye_px < MIN_EYE_PX, Flaw.BLURRED not in self.flaws
+        found = [flaw for flaw in REMEDIES if flaw in self.flaws]
+        if Flaw.CAMERA_ROTATED in self.flaws:  # every other advice would point the wrong way
+            return [rotation_check(self.rotation)]
         return [
             check(
                 "aim",
@@ -116,5 +149,11 @@ class Placement:
                 sharp,
                 "the face is sharp" if sharp else "the face is blurred",
                 "take the film off the lens, clean the camera's window, and add light",
+            ),
+            check(
+                "capture",
+                not found,
+                f"the gate finds {', '.join(found) or 'no flaw'}",
+                "; ".join(REMEDIES[flaw] for flaw in found),
             ),
         ]

@@ -66,7 +66,9 @@ def threshold_for(scores: Sequence[float], false_alarm_rate: float) -> float:
     return sorted(scores)[rank - 1] + 1e-6  # a score that equals its threshold may already alarm
 
 
-def watch_site(survey: Survey, frames: Iterable[Frame], bundle: Bundle, live: bool, visitors: int) -> None:
+def watch_site(
+    survey: Survey, frames: Iterable[Frame], bundle: Bundle, live: bool, visitors: int, rotation: int = 0
+) -> None:
     """From a camera, until it has seen that many visitors, a face, and then the empty gate."""
     gate = Gate(bundle, WITHOUT_PULSE)
     stretch: deque[SceneSample] = deque(maxlen=EMPTY_FRAMES)
@@ -75,7 +77,7 @@ def watch_site(survey: Survey, frames: Iterable[Frame], bundle: Bundle, live: bo
         for frame in progress:
             step = gate.step(frame)
             if step.tracked:
-                survey.placements.append(Placement.of(step.tracked))
+                survey.placements.append(Placement.of(step.tracked, rotation))
                 stretch.clear()
             else:
                 stretch.append(SceneSample.at(frame))

@@ -64,7 +64,10 @@ def demo(dashboard: bool) -> None:
 @broker_option
 @click.option("--device-id", metavar="ID", help="The gate to ask.")
 @click.option("--reference", type=PATH, metavar="SCAN", help="The document's 3D face: a PLY, OBJ or GLB file.")
-def door(config: Path | None, broker: str | None, device_id: str | None, reference: Path | None) -> None:
+@click.option("--lane", metavar="NAME", help="A policy under [lanes] in the gate's config.")
+def door(
+    config: Path | None, broker: str | None, device_id: str | None, reference: Path | None, lane: str | None
+) -> None:
     """Run one transaction as a door would. Exits 0 to open, and 1 to stay shut.
 
     The gate must be in command mode. Its result is printed as JSON.
@@ -74,7 +77,8 @@ def door(config: Path | None, broker: str | None, device_id: str | None, referen
 
     settings = load_config(config, broker=broker, device_id=device_id)
     scan = read_scan(reference) if reference else None
-    admission = Door(settings.broker, settings.device_id).admit(scan, timeout_s=settings.gate.deadline_s + 2)
+    timeout_s = None if lane else settings.gate.deadline_s + 2
+    admission = Door(settings.broker, settings.device_id).admit(scan, timeout_s, lane=lane)
     if admission.result:
         click.echo(admission.result.model_dump_json())
     click.echo("open" if admission.open else f"stay shut: {admission.cause}", err=True)

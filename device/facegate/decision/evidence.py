@@ -1,5 +1,6 @@
 """Everything that one face has shown while it was the same, and the picture that explains it."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 RETRY_FRAMES = 15  # between readings of a face that could pass but has not yet
+POOR_SHARE = 0.4  # a hindrance in this many of the frames makes the capture poor
 
 
 class Evidence:
@@ -26,12 +28,14 @@ class Evidence:
         self._required = [cue for cue in self.cues if policy.requires(cue)]
         self.frames = self._depth_frames = self._assessed_frames = 0
         self._assessed_ready = False
+        self._hindrances: Counter[Flaw] = Counter()
         self._best: TrackedFrame | None = None
 
     def add(self, tracked: TrackedFrame) -> None:
         if not tracked.usable:
             return
         self.frames += 1
+        self._hindrances.update(tracked.hindrances)
         self._depth_frames += tracked.has_depth
         for cue in self.cues:
             cue.add(tracked)
@@ -48,7 +52,7 @@ class Evidence:
 
     @property
     def watches_mouth(self) -> bool:
-        return any(cue.watches_mouth for cue in self.cues)
+        return any(cue.watches_mouth for cue in self._required)
 
     @property
     def _ready(self) -> bool:
@@ -75,7 +79,8 @@ class Evidence:
             Reason.TOO_FEW_FRAMES: not enough,
             Flaw.NO_DEPTH: self._depth_frames < (WINDOW_FRAMES if enough else self.frames / 2),
         }
-        return assess(readings, [reason for reason, lacking in lacks.items() if lacking], self._policy)
+        poor = [flaw for flaw, count in self._hindrances.most_common() if count >= POOR_SHARE * self.frames]
+        return assess(readings, [reason for reason, lacking in lacks.items() if lacking], poor, self._policy)
 
     def portrait(self) -> Array | None:
         """The most frontal and neutral view of the face that gave this evidence."""

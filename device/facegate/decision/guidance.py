@@ -12,6 +12,7 @@ ADVICE = {
     Flaw.FACE_TOO_SMALL: Guidance.MOVE_CLOSER,
     Flaw.FACE_CUT_OFF: Guidance.CENTRE_FACE,
     Flaw.BAD_POSE: Guidance.LOOK_AT_CAMERA,
+    Flaw.FACE_COVERED: Guidance.REMOVE_COVERING,
     Flaw.BLURRED: Guidance.HOLD_STILL,
 }
 

@@ -1,12 +1,12 @@
 """The decision rule: from the cues' readings to alarms and what a pass still needs. No alarm is never a pass."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from facegate.decision.verdict import Cues, Pad, Reason
 from facegate_models.bundle import Bundle
-from facegate_models.cues import THRESHOLD, Cue, Reading
+from facegate_models.cues import MAX_WITHOUT_ALARM, THRESHOLD, Cue, Reading
 from facegate_models.cues.appearance import Appearance
 from facegate_models.cues.deformation import Deformation
 from facegate_models.cues.pulse import Pulse
@@ -34,14 +34,19 @@ class Policy:
     cues: tuple[type[Cue], ...] = CUES
     appearance: bool = True
     """False leaves the appearance cue out, even where its model has been fetched."""
+    require_sign_of_life: bool = True
+    lane: str | None = None
+    """Its name in the gate's config, for the decision."""
 
     def __post_init__(self) -> None:
         if not (0 < self.deadline_s < math.inf and 0 < self.reflectance_threshold < 1 and 0 < self.morph_threshold < 1):
             raise InputError(f"the deadline must be positive and each threshold between 0 and 1: {self}")
+        if not (self.require_pulse or self.require_sign_of_life):
+            raise InputError("a pass needs at least one proof of life: require a pulse, or the sign of life")
 
     def requires(self, cue: Cue | type[Cue]) -> bool:
         """Whether what it lacks withholds a pass. Any cue's alarm counts."""
-        return self.require_pulse or cue.name != Pulse.name
+        return {Pulse.name: self.require_pulse, Deformation.name: self.require_sign_of_life}.get(cue.name, True)
 
     @property
     def _wanted(self) -> list[type[Cue]]:
@@ -77,15 +82,25 @@ def pad_score(readings: Mapping[Cue, Reading]) -> float | None:
     return max(signs) + doubt * max(THRESHOLD - max(signs), 0) if signs else None
 
 
-def assess(readings: Mapping[Cue, Reading], too_little: list[str], policy: Policy) -> Assessment:
-    """`too_little` is what the track lacks whatever its cues say."""
+def _supported(cue: Cue, reading: Reading) -> Reading:
+    """What is left of a reading from a poor picture."""
+    alarms = tuple(alarm for alarm in reading.alarms if alarm in cue.sturdy)
+    return replace(reading, alarms=alarms, score=MAX_WITHOUT_ALARM if reading.alarms and not alarms else reading.score)
+
+
+def assess(readings: Mapping[Cue, Reading], too_little: list[str], poor: Sequence[str], policy: Policy) -> Assessment:
+    """`too_little` is what the track lacks whatever its cues say, and `poor` what hindered its capture."""
     sound = {cue: reading for cue, reading in readings.items() if math.isfinite((reading.score or 0) + reading.doubt)}
+    doubted = any(reading.alarms for reading in sound.values())
+    if poor:
+        sound = {cue: _supported(cue, reading) for cue, reading in sound.items()}
     required = [cue for cue in readings if policy.requires(cue) and cue.active]
     settled = {reason for cue in sound if cue in required or not sound[cue].lacks for reason in cue.settles}
     lacks = [reason for cue in required if cue in sound for reason in sound[cue].lacks if reason not in settled]
+    missing = [*[Reason.INTERNAL_FAULT] * (len(sound) < len(readings)), *too_little, *lacks]
     scores = Cues.model_validate({cue.name: reading.score for cue, reading in sound.items()})
     return Assessment(
         Pad(score=pad_score(sound), threshold=THRESHOLD, cues=scores, required=tuple(cue.name for cue in required)),
         tuple(reason for reading in sound.values() for reason in reading.alarms),
-        (*[Reason.INTERNAL_FAULT] * (len(sound) < len(readings)), *too_little, *lacks),
+        (*poor, *missing) if lacks or doubted else tuple(missing),
     )

@@ -106,6 +106,7 @@ class Presentation:
             morph=morph,
             capture=CaptureLength(frames=self._frames, seconds=round(self.seconds, 3)),
             bundle=BundleInfo(id=self._bundle.id, trained_on=self._bundle.trained_on),
+            lane=self._policy.lane,
         )
 
     def _shortcomings(self, assessment: Assessment) -> list[str]:

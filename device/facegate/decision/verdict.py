@@ -37,6 +37,7 @@ class Reason(StrEnum):
     REFERENCE_UNREADABLE = "reference_unreadable"
     REFERENCE_MISMATCH = "reference_mismatch"
     # The gate itself
+    UNKNOWN_LANE = "unknown_lane"
     CANCELLED = "cancelled"
     SENSOR_FAULT = "sensor_fault"
     CALIBRATION_FAULT = "calibration_fault"
@@ -127,6 +128,7 @@ class Verdict(Message):
     morph: Morph
     capture: CaptureLength
     bundle: BundleInfo
+    lane: str | None = Field(default=None, description="The lane whose policy applied. Null for the gate's own.")
 
     def summary(self) -> str:
         """One line for a person to read."""

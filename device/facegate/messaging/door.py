@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from facegate.config import BrokerConfig, check_device_id
+from facegate.config import MAX_DEADLINE_S, BrokerConfig, check_device_id
 from facegate.decision.verdict import Outcome
 from facegate.messaging.connection import BrokerError, Connection
 from facegate.messaging.messages import (
@@ -82,14 +82,22 @@ class Door:
     def __init__(self, broker: BrokerConfig, device: str) -> None:
         self._broker, self._device = broker, check_device_id(device)
 
-    def admit(self, reference: ReferenceScan | None = None, timeout_s: float = 12.0) -> Admission:
+    def admit(
+        self, reference: ReferenceScan | None = None, timeout_s: float | None = None, *, lane: str | None = None
+    ) -> Admission:
         """Blocks until the gate has answered, or for `timeout_s`, which should exceed the gate's deadline.
+
+        That is 12 s by default, or with a `lane` of the gate's config, 2 s over the longest deadline there can be.
 
         Open the door at once or not at all. A broker fault is an Admission that stays shut; a scan over the size
         limit or an unusable credential file raises InputError.
         """
-        deadline, transaction = time.monotonic() + timeout_s, uuid.uuid4().hex
-        start = Start(action="start", transaction=transaction, expires=now() + START_LIFETIME, reference=reference)
+        timeout_s = (MAX_DEADLINE_S + 2 if lane else 12.0) if timeout_s is None else timeout_s
+        deadline, transaction, expires = time.monotonic() + timeout_s, uuid.uuid4().hex, now() + START_LIFETIME
+        try:
+            start = Start(action="start", transaction=transaction, expires=expires, reference=reference, lane=lane)
+        except ValidationError as error:
+            raise InputError("a lane's name has 1 to 64 letters, digits, - or _") from error
         if len(command := encode(start)) > MAX_COMMAND_BYTES:
             raise InputError(f"the reference scan makes a command over the limit of {MAX_COMMAND_BYTES >> 20} MiB")
         try:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, RootModel, WithJsonSchema
 
-from facegate.config import SourceKind
+from facegate.config import LaneName, SourceKind
 from facegate.decision.verdict import (
     BundleInfo,
     Decision,
@@ -161,6 +161,11 @@ class Start(Versioned):
     transaction: TransactionId
     expires: Timestamp = Field(description="Not obeyed after this time, which is at most 60 s ahead.")
     reference: ReferenceScan | None = None
+    lane: LaneName | None = Field(
+        default=None,
+        description="Names a policy under [lanes] in the gate's config.",
+        exclude_if=lambda lane: lane is None,  # a gate refuses any field that it does not know
+    )
 
 
 class Cancel(Versioned):

@@ -60,7 +60,7 @@ class Capture:
     """
 
     def __init__(self, source: str, profile: Profile | None = None, settings: CameraConfig | None = None) -> None:
-        self._source, self._profile, self._settings = parse_source(source), profile, settings or CameraConfig()
+        self._source, self._profile, self.settings = parse_source(source), profile, settings or CameraConfig()
         self.kind = self._source.kind
         if self.kind == "recording":
             recorded_frames(Path(self._source.address))  # refuses one that does not open
@@ -172,7 +172,7 @@ class Capture:
         patience_s, offset_s = OPENING_S, None
         try:
             played = self._received * (self.kind == "recording")
-            connection.send(CaptureSetup(self._source, corrections, self._settings, played))
+            connection.send(CaptureSetup(self._source, corrections, self.settings, played))
             while True:
                 match self._receive(connection, patience_s):
                     case CameraInfo() as info:

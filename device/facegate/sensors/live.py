@@ -10,6 +10,7 @@ from facegate.config import CameraConfig
 from facegate.sensors.camera import Camera, CameraError, RawFrame
 from facegate.sensors.exposure import Hold, Meter
 from facegate.sensors.handover import CameraRequest
+from facegate.sensors.rotation import turned
 from facegate.site.corrections import Corrections, camera_matrix
 from facegate_models.frame import Array, Frame, Intrinsics
 from facegate_models.geometry.projection import z_buffer
@@ -51,7 +52,7 @@ def sample(image: Array | None) -> Array:
 
 class LiveCamera:
     def __init__(self, camera: Camera, corrections: Corrections, settings: CameraConfig) -> None:
-        self._camera, self._corrections = camera, corrections
+        self._camera, self._corrections, self._rotation = camera, corrections, settings.rotation
         self._exposure = Meter(camera, settings.mains_hz) if camera.info.manual_exposure else Hold(camera)
         first = camera.read()  # never handed on: nothing shows that it is fresh
         self._color, self._depth = sample(first.color), sample(first.depth_m)
@@ -62,7 +63,7 @@ class LiveCamera:
         if request.rest:
             for _ in range(round(self._camera.info.fps / RESTING_FPS) - 1):
                 self._camera.skip()
-        frame = self._fresh()
+        frame = turned(self._fresh(), self._rotation)
         time_s = self._steady_time(frame.time_s)
         self._exposure.update(request, frame.color, time_s)
         return corrected(replace(frame, time_s=time_s), self._corrections)

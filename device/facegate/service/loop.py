@@ -55,7 +55,10 @@ class Service:
         self._client = GateClient(config, self._outbox)
         self._decision_log = DecisionLog(config.device_id, feed.kind, self._outbox, self._client)
         self._publisher = LivePublisher(self._client)
-        self.gate = Gate(bundle, self._policy(profile), free_running=not self._by_command)
+        policy = self._policy(profile)
+        self._policies: dict[str | None, Policy] = {None: policy}
+        self._policies |= {name: replace(policy, lane=name, **dict(lane)) for name, lane in config.lanes.items()}
+        self.gate = Gate(bundle, policy, free_running=not self._by_command)
         info = BundleInfo(id=bundle.id, trained_on=bundle.trained_on)
         self._health = HealthMonitor(config, info, feed, self._outbox, self._client, self._decision_log)
         self._drift = DriftMonitor(profile if feed.kind == "camera" else None)
@@ -161,13 +164,16 @@ class Service:
             refuse(f"repeated: transaction {start.transaction} has been used")
         else:
             self._interrupt(Reason.CANCELLED)
-            close_at = arrived_at + self._config.gate.deadline_s - DELIVERY_MARGIN_S
+            policy = self._policies.get(start.lane) or replace(self._policies[None], lane=start.lane)
+            close_at = arrived_at + policy.deadline_s - DELIVERY_MARGIN_S
             self._transaction, self._tries = Transaction(start.transaction, close_at), 0
             if self._decision_log.faults:
-                self._conclude(self.gate.refuse(self._decision_log.fault_reasons[0]))
+                self._conclude(self.gate.refuse(self._decision_log.fault_reasons[0], policy))
+            elif start.lane not in self._policies:
+                self._conclude(self.gate.refuse(Reason.UNKNOWN_LANE, policy))
             else:
                 self._prompting = self._transaction
-                self.gate.begin(self._reference(start.reference) if start.reference else None)
+                self.gate.begin(self._reference(start.reference) if start.reference else None, policy)
             if start.reference and len(start.reference.data) > LARGE_SCAN_BYTES:
                 release_memory()
 

@@ -17,6 +17,7 @@ HEAD_GAIN = 20.0  # the classifier learns this many times as fast as the convolu
 INPUT_GAIN = 40.0  # brings a histogram's entries near 1; folded into the first layer afterwards
 SVM_COST = 0.05
 KNOTS = 16
+BIN_STRIDE = 4  # each step sees one bin in this many, since neighbouring bins say nearly the same
 
 # Neighbouring grey levels mean nearly the same, so the classifier's and the SVM's weights are learnt at a few knots in
 # each channel and interpolated between them. With a free weight for each bin, both learn the training set by heart.
@@ -38,10 +39,10 @@ def fit_cnn(maps: Array, attack: Array, *, epochs: int, seed: int, checkpoints: 
             torch.nn.init.zeros_(layer.bias)
     head, smooth = torch.nn.Linear(SMOOTH.shape[1], 1), torch.from_numpy(SMOOTH) / 64
 
-    def logits_of(batch: Array) -> torch.Tensor:
-        features = cnn.features(torch.from_numpy(maps[batch]).float() * INPUT_GAIN)
+    def logits_of(batch: Array, bins: slice = np.s_[:]) -> torch.Tensor:
+        features = cnn.features(torch.from_numpy(maps[batch][..., bins]).float() * INPUT_GAIN)
         with torch.autocast("cpu", enabled=False):
-            logits: torch.Tensor = HEAD_GAIN * head(features.float() @ smooth)[:, 0]
+            logits: torch.Tensor = HEAD_GAIN * head(features.float() @ smooth[bins] * (bins.step or 1))[:, 0]
         return logits
 
     with torch.no_grad():  # start from logits of about half a unit either side of zero
@@ -54,7 +55,7 @@ def fit_cnn(maps: Array, attack: Array, *, epochs: int, seed: int, checkpoints: 
 
     def loss(rng: np.random.Generator) -> torch.Tensor:
         batch = rng.choice(len(maps), min(BATCH, len(maps)), replace=False)
-        value: torch.Tensor = entropy(logits_of(batch), labels[batch])
+        value: torch.Tensor = entropy(logits_of(batch, np.s_[rng.integers(BIN_STRIDE) :: BIN_STRIDE]), labels[batch])
         return value
 
     # The paper uses SGD, and does not say for how long. AdamW gets there in the few epochs that a CPU can afford.

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 WINDOW_FRAMES = 75  # the mask paper's; a pass needs this many usable frames
 THRESHOLD = 0.5  # of every score
+MAX_WITHOUT_ALARM = 0.49
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Cue(ABC):
     alarms: ClassVar[tuple[str, ...]] = ()
     lacks: ClassVar[tuple[str, ...]] = ()
     """Every reason that its readings can give, of either kind."""
+    sturdy: ClassVar[tuple[str, ...]] = ()
+    """Those of its alarms that hold even in a poor picture. Any other then only withholds the pass."""
     settles: ClassVar[tuple[str, ...]] = ()
     """What other cues may lack, if this one is satisfied."""
     suspicion = 0.0

@@ -45,7 +45,8 @@ CLEAR_AGREEMENT = 0.3
 CLEAR_GAIN, CLEAR_GAIN_A_MM = 0.25, 0.11  # a ripple lends a sheet some gain by chance, so more is asked as it grows
 CLEAR_UPPER_GAIN, CLEAR_UPPER_AGREEMENT = 0.4, 0.45
 CLEAR_STEP_MM, MAX_STEP_NOISE_MM = 1.2, 1.6  # with more of either, the edge of a thin mask could hide in the noise
-EYE_DISTANCE_MM = (42.0, 85.0)  # from a small child to well past the widest adult
+ADULT_EYE_DISTANCE_MM = 55.0  # a small adult's; the limits above are for a face at least this large
+EYE_DISTANCE_MM = (37.0, 85.0)  # from under an infant's to well past the widest adult
 
 
 @cache
@@ -79,8 +80,9 @@ def _cheek_step(depth_mm: Array) -> tuple[float, float]:
     """The largest step down both cheeks, and the same measure taken sideways, which shows the sensor's noise."""
     step = np.array([[1, -2, 0, 2, -1]], np.float32)  # blind to slope and curvature
     down, across = (cv2.filter2D(depth_mm, -1, kernel)[CHEEK_ROWS][:, CHEEK_COLUMNS] for kernel in (step.T, step))
-    sides = np.median(down.reshape(len(CHEEK_ROWS), 2, -1), axis=2)
-    return float(np.maximum(sides[1:], sides[:-1]).min(axis=1).max()), 1.4826 * float(np.median(np.abs(across)))
+    sides = np.median(np.nan_to_num(down).reshape(len(CHEEK_ROWS), 2, -1), axis=2)  # a hole is no step
+    noise_mm = 1.4826 * float(np.median(np.nan_to_num(np.abs(across), nan=TAME_MM)))
+    return float(np.maximum(sides[1:], sides[:-1]).min(axis=1).max()), noise_mm
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,9 @@ class MeanSurface:
         grid = self.grid()
         known = grid[..., 0] >= self.frames / 3
 
+        eye_distance_mm = float(np.median(self._eye_distances_mm))
+        grid[..., 1:] /= min(max(eye_distance_mm, EYE_DISTANCE_MM[0]) / ADULT_EYE_DISTANCE_MM, 1)  # a child's, enlarged
+
         def remainder(zone: Array) -> Array:
             smooth = cv2.GaussianBlur(grid * zone[..., None], (3, 3), 0.8)[zone]
             return without_quadric(smooth[:, 3:] / smooth[:, :1], smooth[:, 1:3] / smooth[:, :1])
@@ -188,14 +193,14 @@ class MeanSurface:
         if np.count_nonzero(known & UPPER_SKIN) < np.count_nonzero(UPPER_SKIN) / 3:
             return None
         count, total = cv2.split(cv2.blur(grid[..., :2], (5, 5)))
-        nearby = total / np.maximum(count, 1e-6)
+        nearby = total / np.where(count > 0, count, np.nan)
         depth, mesh = remainder(known).T
         upper, upper_mesh = remainder(known & UPPER_SKIN).T
         step = _cheek_step(np.where(grid[..., 0] > 0, grid[..., 1] / np.maximum(grid[..., 0], 1), nearby))
         return Shape(
             relief_mm=float(np.clip(depth, -TAME_MM, TAME_MM).std()),
             upper_relief_mm=float(np.median(np.abs(upper - np.median(upper)))) * 1.4826,
-            eye_distance_mm=float(np.median(self._eye_distances_mm)),
+            eye_distance_mm=eye_distance_mm,
             step_mm=step[0],
             step_noise_mm=step[1],
             whole=Fit.of(depth, mesh),
@@ -206,6 +211,7 @@ class MeanSurface:
 class Relief(Cue):
     name = "relief"
     alarms = ("flat_face", "implausible_size", "depth_mismatch")
+    sturdy = ("flat_face",)
     lacks = ("unclear_relief", "mask_edge", "noisy_depth")
 
     def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:

@@ -1,6 +1,6 @@
 """MediaPipe's face detector and 468-point mesh, on still pictures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +17,7 @@ MESH_PX = 192
 MESH_MARGIN = 1.5  # the mesh was trained on squares this many times the face
 MIN_DETECTION_LOGIT = 0.0
 MIN_PRESENCE_LOGIT = 0.0
+SURE_PRESENCE_LOGIT, TURNED_LEAD = 15.0, 8.0  # real faces give over 20 the right way up, and under 10 the other
 FINEST_WINDOW_PX = 420  # the detector needs a face a fifth of its window wide; the smallest we score is 85 pixels
 
 # The detector's 896 anchors: two on each cell of a 16x16 grid, then six on each of an 8x8 grid.
@@ -100,23 +101,40 @@ class FaceNetworks:
                 faces.append(face)
         return sorted(faces, key=lambda face: -face.side)
 
-    def mesh(self, color: Array, face: Square) -> Array | None:
-        """Landmarks (468, 3) in pixels, z growing away from the camera, or None if the square holds no face."""
+    def fit(self, color: Array, face: Square) -> tuple[Array, float]:
+        """Landmarks (468, 3) in pixels, z growing away from the camera, and the logit that the square holds a face."""
         to_image = Square(face.x, face.y, face.side * MESH_MARGIN, face.angle).to_image(MESH_PX)
         points, presence = self._mesh({"rgb": sample(color, to_image, (MESH_PX, MESH_PX))[None]})
-        if not (presence.item() > MIN_PRESENCE_LOGIT and np.isfinite(points).all()):
-            return None
         points = points.reshape(468, 3)
-        return np.column_stack([apply(to_image, points[:, :2]), points[:, 2] * scale_of(to_image)])
+        landmarks = np.column_stack([apply(to_image, points[:, :2]), points[:, 2] * scale_of(to_image)])
+        return landmarks, presence.item() if np.isfinite(points).all() else -np.inf
+
+    def mesh(self, color: Array, face: Square) -> Array | None:
+        """The landmarks, or None if the square holds no face."""
+        landmarks, presence = self.fit(color, face)
+        return landmarks if presence > MIN_PRESENCE_LOGIT else None
+
+    def settle(self, color: Array, face: Square) -> Array | None:
+        """The landmarks from a detector's rough square."""
+        rough = self.mesh(color, face)
+        return None if rough is None else self.mesh(color, Square.around(rough))
+
+    def settle_either_way_up(self, color: Array, face: Square) -> Array | None:
+        """The mesh also fits an upright face onto one that is upside down, but with far less confidence."""
+        rough, presence = self.fit(color, face)
+        if presence < SURE_PRESENCE_LOGIT:
+            turned, turned_presence = self.fit(color, replace(face, angle=face.angle + np.pi))
+            if turned_presence > presence + TURNED_LEAD:
+                rough, presence = turned, turned_presence
+        return self.mesh(color, Square.around(rough)) if presence > MIN_PRESENCE_LOGIT else None
 
     def find(self, color: Array, rounds: int | None = None) -> Array | None:
         """The landmarks of the largest face in an RGB picture, or None. `rounds` limits the search for small ones."""
         for windows in search_windows(*color.shape[:2])[:rounds]:
             faces = [face for window in windows for face in self.detect(color, window)]
             for face in sorted(faces, key=lambda face: -face.side):
-                rough = self.mesh(color, face)
-                if rough is not None and (fine := self.mesh(color, Square.around(rough))) is not None:
-                    return fine
+                if (landmarks := self.settle(color, face)) is not None:
+                    return landmarks
         return None
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from facegate_models.engine import Engine
 from facegate_models.face.continuity import Continuity, Match
-from facegate_models.face.quality import MIN_DEPTH_FILL, Flaw, picture_flaws
+from facegate_models.face.quality import MIN_DEPTH_FILL, Flaw, Flicker, picture_flaws
 from facegate_models.face.tracker import Face, Tracker
 from facegate_models.frame import Frame
 
@@ -23,6 +23,8 @@ class TrackedFrame:
     """Changes when the face can no longer be shown to be the one in the frames before."""
     confirmed: bool = True
     """This very frame shows the face of that look."""
+    hindrances: tuple[Flaw, ...] = ()
+    """Lesser flaws. The frame counts, but they are the likely cause if a cue finds nothing, or finds too much."""
 
     @property
     def usable(self) -> bool:
@@ -38,6 +40,8 @@ class FaceStream:
     def __init__(self, engine: Engine) -> None:
         self.tracker, self.continuity = Tracker(engine), Continuity()
         self._picture_flaws: tuple[Flaw, ...] = ()
+        self._hindrances: tuple[Flaw, ...] = ()
+        self._flicker = Flicker()
         self._seen_s = -math.inf
 
     @property
@@ -57,7 +61,7 @@ class FaceStream:
             return None
         self._seen_s = frame.time_s
         if face.fresh:
-            self._picture_flaws = picture_flaws(face, frame.intrinsics)
+            self._picture_flaws, self._hindrances = picture_flaws(frame, face)
         match = self.continuity.update(frame.time_s, face, usable=not self._picture_flaws)
         flaws = (
             *[Flaw.SECOND_FACE] * self.tracker.crowded,
@@ -65,7 +69,8 @@ class FaceStream:
             *[Flaw.FACE_CHANGED] * (match is Match.UNLIKE),
             *[Flaw.NO_DEPTH] * (face.depth_fill < MIN_DEPTH_FILL),
         )
-        return TrackedFrame(frame, face, flaws, self.continuity.look, match is Match.SAME)
+        hindrances = (*self._hindrances, *[Flaw.FLICKER] * self._flicker.update(face))
+        return TrackedFrame(frame, face, flaws, self.continuity.look, match is Match.SAME, hindrances)
 
 
 def tracks(frames: Iterable[Frame], engine: Engine) -> Iterator[Iterator[TrackedFrame]]:

@@ -2,14 +2,15 @@
 
 import math
 from bisect import bisect
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from facegate_models.engine import Engine
 from facegate_models.face import landmarks as marks
-from facegate_models.face.networks import Square, face_networks
+from facegate_models.face.choice import Candidate
+from facegate_models.face.networks import Square, face_networks, search_windows
 from facegate_models.face.views import THUMBNAIL
 from facegate_models.frame import Array, Frame, Intrinsics
 from facegate_models.geometry.fits import apply, compose, invert, sample, similarity_2d
@@ -24,7 +25,8 @@ ALIGNMENT_STEPS, ALIGNED = 3, 0.93
 MIN_ALIGNMENT = 0.85  # correlation with the last mesh frame, under which the mesh runs at once
 CROWD_EVERY_S = 1.3
 CROWD_MEMORY_S = 1.5
-AT_THE_GATE = 0.65  # of the traveller's face width; anyone smaller stands in the queue behind
+FAR_M, FAR_CROWD_EVERY_S = 0.9, 0.4  # a face beyond this may be a picture or a bystander, with the traveller to come
+MIN_LOWER_FILL = 0.25  # with less depth below the nose, that share counts for the whole face
 DEPTH_SPREAD_M = 0.15  # a depth this far from the face's median belongs to something else
 UPPER_FACE = np.s_[16:56, 22:74]  # of the thumbnail: brows to nose
 UPPER_FACE_SIZE = (52, 40)
@@ -54,6 +56,11 @@ class Face:
     def box(self) -> tuple[int, int, int, int]:
         x, y, width, height = cv2.boundingRect(self.landmarks[:, :2].astype(np.float32))
         return x, y, x + width, y + height
+
+    @property
+    def roll_deg(self) -> float:
+        """Clockwise in the picture."""
+        return math.degrees(math.atan2(self.to_image[1, 0], self.to_image[0, 0]))
 
     @property
     def awkwardness(self) -> float:
@@ -109,19 +116,21 @@ class Tracker:
         self._networks = face_networks(engine)
         shape = marks.mean_shape_mm()
         self._depth_probes = np.flatnonzero((np.abs(shape[:, 0]) < 50) & (np.abs(shape[:, 1] - 35) < 70))[::6]
+        self._lower_probes = shape[self._depth_probes, 1] > 58
         self.reset()
 
     def reset(self) -> None:
         self._last: Face | None = None
         self._meshed: tuple[Face, Aligner] | None = None
         self._time_s = self._meshed_s = self._searched_s = self._searched_finely_s = -np.inf
-        self._crowd_checked_s = self._crowded_s = -np.inf
+        self._crowd_checked_s = self._crowded_s = self._displaced_s = -np.inf
         self._camera: Intrinsics | None = None
 
     @property
     def crowded(self) -> bool:
-        """A second face was lately seen at the gate."""
-        return self._last is not None and self._time_s - self._crowded_s < CROWD_MEMORY_S
+        """A second face was lately seen at the gate, or a nearer one in this frame."""
+        lately = self._last is not None and self._time_s - self._crowded_s < CROWD_MEMORY_S
+        return lately or self._displaced_s == self._time_s > -np.inf
 
     def update(self, frame: Frame) -> Face | None:
         if not 0 < frame.time_s - self._time_s <= MAX_GAP_S or frame.intrinsics != self._camera:
@@ -129,8 +138,10 @@ class Tracker:
         self._time_s, self._camera = frame.time_s, frame.intrinsics
         face = self._search(frame) if self._last is None else self._follow(frame, self._last)
         self._last = face
-        if face is not None and frame.time_s - self._crowd_checked_s >= self.crowd_every_s:
-            self.look_for_crowd(frame)
+        if face is not None:
+            far = frame.depth_m is not None and (face.distance_m or math.inf) > FAR_M
+            if frame.time_s - self._crowd_checked_s >= min(self.crowd_every_s, FAR_CROWD_EVERY_S if far else math.inf):
+                self.look_for_crowd(frame)
         return face
 
     def look_for_crowd(self, frame: Frame) -> None:
@@ -138,24 +149,42 @@ class Tracker:
         if self._last is None or self._crowd_checked_s == frame.time_s:
             return
         self._crowd_checked_s = frame.time_s
-        own, (height, width) = Square.around(self._last.landmarks), frame.color.shape[:2]
-        side = min(6 * own.side, max(height, width))
-        window = Square(float(np.clip(own.x, side / 2, max(width - side / 2, side / 2))), own.y, side)
-        for other in self._networks.detect(frame.color, window):
-            if own.holds(other) or (landmarks := self._networks.mesh(frame.color, other)) is None:
+        own, (height, width) = Candidate.of(frame, Square.around(self._last.landmarks)), frame.color.shape[:2]
+        side = min(6 * own.square.side if own.distance_m < FAR_M else math.inf, max(height, width))
+        x = float(np.clip(own.square.x, side / 2, max(width - side / 2, side / 2)))
+        for rough in self._candidates(frame, [Square(x, own.square.y, side)]):
+            if own.square.holds(rough.square) or (landmarks := self._networks.mesh(frame.color, rough.square)) is None:
                 continue
-            found = Square.around(landmarks)
-            if found.side > AT_THE_GATE * own.side and not own.holds(found):
+            other = Candidate.of(frame, Square.around(landmarks))
+            if own.square.holds(other.square):
+                continue
+            if other.displaces(own):
+                self.reset()  # the next frame's search finds the nearer one
+                self._time_s = self._displaced_s = frame.time_s
+                return
+            if other.crowds(own):
                 self._crowded_s = frame.time_s
+
+    def _candidates(self, frame: Frame, windows: list[Square]) -> list[Candidate]:
+        """The likeliest traveller first."""
+        found = [Candidate.of(frame, face) for window in windows for face in self._networks.detect(frame.color, window)]
+        return sorted((one for one in found if not one.is_scenery), key=lambda one: one.rank)
+
+    def _find(self, frame: Frame, *, finely: bool = True) -> Array | None:
+        rounds = search_windows(*frame.color.shape[:2])
+        for windows in [*rounds, [replace(rounds[0][0], angle=np.pi)]] if finely else rounds[:1]:
+            for candidate in self._candidates(frame, windows):
+                if (landmarks := self._networks.settle_either_way_up(frame.color, candidate.square)) is not None:
+                    return landmarks
+        return None
 
     def _search(self, frame: Frame) -> Face | None:
         if frame.time_s - self._searched_s < SEARCH_EVERY_S:
             return None
         self._searched_s = frame.time_s
-        finely = frame.time_s - self._searched_finely_s >= FINE_SEARCH_EVERY_S
-        if finely:
+        if finely := frame.time_s - self._searched_finely_s >= FINE_SEARCH_EVERY_S:
             self._searched_finely_s = frame.time_s
-        landmarks = self._networks.find(frame.color, None if finely else 1)
+        landmarks = self._find(frame, finely=finely)
         return None if landmarks is None else self._measure(frame, landmarks, after_break=True)
 
     def _follow(self, frame: Frame, last: Face) -> Face | None:
@@ -175,7 +204,7 @@ class Tracker:
         found = self._networks.mesh(frame.color, square)
         if found is not None and not square.fits(Square.around(found)):
             found = self._networks.mesh(frame.color, Square.around(found))
-        if found is None and (found := self._networks.find(frame.color)) is None:
+        if found is None and (found := self._find(frame)) is None:
             return None
         return self._measure(frame, found, after_break=not square.holds(Square.around(found)))
 
@@ -199,4 +228,5 @@ class Tracker:
             return None, 0.0
         distance_m = known[len(known) // 2]
         near = bisect(known, distance_m + DEPTH_SPREAD_M) - bisect(known, distance_m - DEPTH_SPREAD_M)
-        return distance_m, near / len(depth_m)
+        lower = float((np.abs(depth_m[self._lower_probes] - distance_m) < DEPTH_SPREAD_M).mean())
+        return distance_m, near / len(depth_m) if lower >= MIN_LOWER_FILL else lower

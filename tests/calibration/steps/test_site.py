@@ -15,8 +15,9 @@ from facegate_calibration.steps.placement import Placement
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
 from rigs.examples import verdict
+from rigs.flawed import flawed
 
-GOOD = Placement(0.02, -0.05, 0.4, 65, 3, -5, 0.98, 0.2, 110, 0)
+GOOD = Placement(0.02, -0.05, 0.4, 65, 3, -5, 0.98, 0.2, 110, 0, frozenset())
 BUNDLE = SimpleNamespace(id="b1", site_limits={"reflectance": (0.3, 0.7), "morph": (0.4, 0.8)})
 
 
@@ -38,12 +39,21 @@ def survey_of(scores, placement=GOOD):
         ({"fill_rate": 0.5}, "sunlight"),
         ({"side_stops": -1.5}, "darker side"),
         ({"grey": 235}, "from the front"),
-        ({"blurred": 1}, "film"),
+        ({"flaws": {"blurred"}}, "film"),
+        ({"flaws": {"flicker"}}, "mains_hz"),
+        ({"flaws": {"noisy_picture"}}, "add light"),
     ],
 )
 def test_each_fault_of_placement_gets_its_own_advice(change, advice):
     remedies = [check.remedy for check in replace(GOOD, **change).checks() if not check.passed]
     assert [advice in remedy for remedy in remedies] == [True] * bool(advice)
+
+
+@pytest.mark.parametrize("name", ["grey", "dim and noisy", "overexposed", "rolling bands", "no depth below the nose"])
+def test_a_picture_that_the_gate_calls_poor_fails_the_survey(bundle, person, name):
+    survey = site.Survey()
+    site.watch_site(survey, flawed(person[:30], name), bundle, False, 0)
+    assert "capture" in [each.name for each in Placement.typical(survey.placements).checks() if not each.passed]
 
 
 @pytest.mark.parametrize(("mains_hz", "depth", "found"), [(100, 0, False), (100, 0.05, True), (119.5, 0.2, True)])

@@ -22,6 +22,8 @@ from facegate.site.profile import Profile, SiteThresholds
 from rigs.brokers import ROOT, configure, wait_for
 from rigs.examples import verdict
 
+PROMPT_FIELDS = {"schema", "guidance", "direction", "face", "progress"}
+
 
 @pytest.fixture
 def camera():
@@ -67,7 +69,7 @@ def test_every_topic_carries_what_its_published_schema_says(serve, camera, obser
         np.frombuffer(base64.b64decode(portrait["jpeg"], validate=True), np.uint8), cv2.IMREAD_COLOR_RGB
     )
     assert (portrait["id"], picture[9, 9].tolist()) == (result["id"], pytest.approx([200, 120, 90], abs=3))
-    assert {key for prompt in observer.heard("guidance") for key in prompt} == {"schema", "guidance"}
+    assert {key for prompt in observer.heard("guidance") for key in prompt} == PROMPT_FIELDS
 
 
 def test_no_portrait_is_sent_by_default(serve, camera, observer):

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from facegate_models.bundle import Bundle
-from facegate_models.cues import THRESHOLD, Cue, Reading, logit, sigmoid
+from facegate_models.cues import MAX_WITHOUT_ALARM, THRESHOLD, Cue, Reading, logit, sigmoid
 from facegate_models.cues.appearance.model import AppearanceModel, Job, appearance_model
 from facegate_models.cues.appearance.scoring import is_covered, suspicion
 from facegate_models.cues.appearance.views import GOOD_VIEWS, ViewChooser, cut, is_good
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import SubFigure
 
 STEEPNESS = 2.0  # logits from the onset of suspicion to the limit, so the score is 0.12 at the onset
-MAX_WITHOUT_ALARM = 0.49
 
 log = logging.getLogger(__name__)
 
