@@ -51,7 +51,7 @@ def test_rigid_artefacts_show_no_life_whatever_their_reflectance(bundle, kind):
 
 def test_a_half_mask_shows_life_but_also_its_edge(bundle):
     (verdict,) = judge(bundle, simulate("upper_half_mask", 0, 130), NO_REFLECTANCE)
-    assert (verdict.outcome, verdict.reasons) == ("undetermined", ("mask_edge",))
+    assert (verdict.outcome, verdict.reasons) == ("undetermined", ("mask_edge", "no_pulse"))
 
 
 @pytest.mark.parametrize("depth", [None, 0.0, np.nan, np.inf])
@@ -101,13 +101,15 @@ def test_a_gap_in_time_breaks_the_track(bundle, person):
 
 @pytest.mark.parametrize(("scale", "outcome"), [(1.0, "undetermined"), (0.45, "bona_fide")], ids=["beside", "queue"])
 def test_a_second_face_counts_only_at_the_gate(bundle, person, scale, outcome):
-    x0, y0, x1, y1 = Gate(bundle).step(person[0]).tracked.face.box
+    face = Gate(bundle).step(person[0]).tracked.face
+    x0, y0, x1, y1 = face.box
     other = cv2.resize(person[0].color[y0 - 40 : y1 + 20, x0 - 20 : x1 + 20], None, fx=scale, fy=scale)
 
     def with_other(frame):
-        color = frame.color.copy()
-        color[100 : 100 + len(other), x1 + 40 : x1 + 40 + other.shape[1]] = other
-        return replace(frame, color=color)
+        color, depth_m = frame.color.copy(), frame.depth_m.copy()
+        place = np.s_[100 : 100 + len(other), x1 + 40 : x1 + 40 + other.shape[1]]
+        color[place], depth_m[place] = other, face.distance_m / scale
+        return replace(frame, color=color, depth_m=depth_m)
 
     (verdict,) = judge(bundle, map(with_other, person))
     assert verdict.outcome == outcome

@@ -88,12 +88,6 @@ def test_the_traveller_passes_in_front_of_a_poster_that_was_there_first(bundle, 
     assert [verdict.outcome for verdict in verdicts] == ["bona_fide"]
 
 
-def test_a_face_at_the_travellers_side_still_counts(bundle, person):
-    distance_m = Gate(bundle).step(person[0]).tracked.face.distance_m
-    frames = (beside(frame, np.roll(person[0].color, -200, axis=1), distance_m + 0.2) for frame in person[:100])
-    assert judge(bundle, frames).reasons[0] == "second_face"
-
-
 @pytest.mark.parametrize(("cut", "way"), [(np.s_[:, 300:], "left"), (np.s_[:, :350], "right"), (np.s_[:290], "up")])
 def test_guidance_says_which_way_to_move(bundle, person, cut, way):
     x0, y0, x1, y1 = Gate(bundle).step(person[0]).tracked.face.box

@@ -11,7 +11,7 @@ from facegate_models.frame import Frame
 MAX_DISTANCE_M = 1.5  # no supported camera has 36 pixels between the eyes, or usable relief, further away
 MAX_SIDE_MM = 400  # over twice any face, and so a poster; one nearer to life size is judged, as an attack
 BESIDE_M = 0.5  # anyone further behind the traveller stands in the queue
-AT_THE_GATE = 0.65  # without depth: of the traveller's face width
+AT_THE_GATE = 0.65  # of the traveller's face width; anyone smaller does too
 NEARER_M, LARGER = 0.25, 1.4  # a face takes the traveller's place if it is this much nearer or, without depth, larger
 PROBES = np.mgrid[-0.25:0.26:0.125, -0.25:0.26:0.125].reshape(2, -1)  # shares of the face's side
 
@@ -49,5 +49,6 @@ class Candidate:
         return self.distance_m < other.distance_m - NEARER_M
 
     def crowds(self, traveller: "Candidate") -> bool:
-        behind = traveller.distance_m + BESIDE_M < self.distance_m < math.inf
-        return not behind and self.square.side > AT_THE_GATE * traveller.square.side
+        if self.distance_m > traveller.distance_m + BESIDE_M:  # or without depth, which may mean too near for it
+            return math.isinf(self.distance_m) and self.square.side > LARGER * traveller.square.side
+        return self.square.side > AT_THE_GATE * traveller.square.side

@@ -17,7 +17,8 @@ MESH_PX = 192
 MESH_MARGIN = 1.5  # the mesh was trained on squares this many times the face
 MIN_DETECTION_LOGIT = 0.0
 MIN_PRESENCE_LOGIT = 0.0
-SURE_PRESENCE_LOGIT, TURNED_LEAD = 15.0, 8.0  # real faces give over 20 the right way up, and under 10 the other
+SURE_PRESENCE_LOGIT = 15.0  # real faces give over 20 the right way up, and under 10 the other
+UPRIGHT = 0.5  # the cosine of a face's roll; one that is turned further has to be sure
 FINEST_WINDOW_PX = 420  # the detector needs a face a fifth of its window wide; the smallest we score is 85 pixels
 
 # The detector's 896 anchors: two on each cell of a 16x16 grid, then six on each of an 8x8 grid.
@@ -122,11 +123,15 @@ class FaceNetworks:
     def settle_either_way_up(self, color: Array, face: Square) -> Array | None:
         """The mesh also fits an upright face onto one that is upside down, but with far less confidence."""
         rough, presence = self.fit(color, face)
+        tries = [(rough, presence)]
         if presence < SURE_PRESENCE_LOGIT:
-            turned, turned_presence = self.fit(color, replace(face, angle=face.angle + np.pi))
-            if turned_presence > presence + TURNED_LEAD:
-                rough, presence = turned, turned_presence
-        return self.mesh(color, Square.around(rough)) if presence > MIN_PRESENCE_LOGIT else None
+            tries.append(self.fit(color, replace(face, angle=face.angle + np.pi)))
+        for rough, presence in sorted(tries, key=lambda tried: -tried[1]):
+            if presence > MIN_PRESENCE_LOGIT:
+                landmarks, presence = self.fit(color, square := Square.around(rough))
+                if presence > (MIN_PRESENCE_LOGIT if np.cos(square.angle) > UPRIGHT else SURE_PRESENCE_LOGIT):
+                    return landmarks
+        return None
 
     def find(self, color: Array, rounds: int | None = None) -> Array | None:
         """The landmarks of the largest face in an RGB picture, or None. `rounds` limits the search for small ones."""
