@@ -281,6 +281,8 @@ class Label(BaseModel):
     group: str | None = None
     """Any grouping that errors are to be reported by, such as skin tone."""
     simulated: bool = False
+    traits: tuple[str, ...] = ()
+    """What else errors are to be reported by, such as `beard` or `seated`."""
 
     @field_validator("kind")
     @classmethod
@@ -299,7 +301,8 @@ class Label(BaseModel):
 
 
 def write_label(folder: Path, label: Label) -> None:
-    (folder / LABEL_FILE).write_text(label.model_dump_json(indent=1), encoding="utf-8")
+    unused = None if label.traits else {"traits"}  # release 0.1.0 refuses a key that it does not know
+    (folder / LABEL_FILE).write_text(label.model_dump_json(indent=1, exclude=unused), encoding="utf-8")
 
 
 def read_label(folder: Path) -> Label:

@@ -17,7 +17,7 @@ from facegate.commands import (
     state_dir_option,
     threads_option,
 )
-from facegate.simulator import KINDS
+from facegate.simulator import KINDS, TRAITS
 from facegate_models.engine import EngineName
 
 
@@ -79,6 +79,8 @@ def score(
 @click.command()
 @click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="Gets one recording folder for each.")
 @click.option("--kind", "kinds", type=click.Choice(list(KINDS)), multiple=True, help="Repeatable. [default: all]")
+@click.option("--trait", "traits", type=click.Choice(TRAITS), multiple=True,
+              help="Everyone has it. Repeatable. The default kind is then bona_fide.")  # fmt: skip
 @click.option("--people", type=click.IntRange(1, 100_000), default=1, help="Each gets one recording of each kind.")
 @click.option("--frames", type=click.IntRange(1, 100_000), default=150)
 @click.option("--size", type=click.Choice(["640x480", "848x480", "1280x720"]), default="640x480")
@@ -89,6 +91,7 @@ def score(
 def simulate(
     out: Path,
     kinds: tuple[str, ...],
+    traits: tuple[str, ...],
     people: int,
     frames: int,
     size: str,
@@ -106,7 +109,10 @@ def simulate(
     from facegate.simulator.clips import give_depth
     from facegate.simulator.people import Population, portraits
     from facegate.simulator.scene import FPS, Scene
+    from facegate_models.errors import InputError
 
+    if traits and (clip or any(kind != BONA_FIDE and not KINDS[kind] for kind in kinds)):
+        raise InputError("--trait needs a simulated head: it does not go with --clip, a print, a cut-out or a screen")
     if clip:
         video = open_recording(clip)
         write_recording(out / clip.stem, give_depth(video, seed=seed), video.fps)
@@ -115,9 +121,12 @@ def simulate(
         return
     width, height = map(int, size.split("x"))
     population = Population(head, portraits(photos) if photos else None)
-    jobs = list(itertools.product(range(seed, seed + people), dict.fromkeys(kinds or KINDS)))
+    jobs = list(
+        itertools.product(range(seed, seed + people), dict.fromkeys(kinds or ([BONA_FIDE] if traits else KINDS)))
+    )
     for number, kind in tqdm(jobs, unit="recording", disable=None):
-        scene, folder = Scene(kind, population.person(number), number, (width, height)), out / f"{kind}-{number:04d}"
+        scene = Scene(kind, population.person(number, traits=traits), number, (width, height))
+        folder = out / "-".join([kind, *scene.label.traits, f"{number:04d}"])
         write_recording(folder, scene.frames(frames), FPS)
         write_label(folder, scene.label)
         tqdm.write(str(folder))

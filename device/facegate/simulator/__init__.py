@@ -18,3 +18,6 @@ KINDS: dict[str, tuple[str, ...]] = {
     "flexible_mask": FLEXIBLE,
     "gelatine_mask": ("gelatine",),  # never trained on, so that evaluation has a material that is new to the models
 }
+
+COVERINGS = ("medical_mask", "veil", "sunglasses")  # nobody can pass in one
+TRAITS = ("spectacles", "beard", *COVERINGS, "child", "seated")

@@ -73,12 +73,13 @@ class Camera:
             )
         self._room_m = self._sensor.measure(self._depth_m)
 
-    def add_body(self, head_mm: Array) -> None:
+    def add_body(self, head_mm: Array, scale: float = 1.0) -> None:
+        """`scale` shrinks the body and its distance alike, as `Stature` does the head."""
         behind_m = (head_mm + np.array([0, 330, 110])) / 1000
         centre = self.intrinsics.project(behind_m).astype(int).tolist()
         axes = (np.array([0.23, 0.2]) * self.intrinsics.fx / behind_m[2]).astype(int).tolist()
         cv2.ellipse(self._color, centre, axes, 0, 0, 360, self._rng.integers(20, 160, 3).tolist(), -1)
-        cv2.ellipse(self._depth_m, centre, axes, 0, 0, 360, [float(behind_m[2])], -1)
+        cv2.ellipse(self._depth_m, centre, axes, 0, 0, 360, [scale * float(behind_m[2])], -1)
         self._room_m = self._sensor.measure(self._depth_m)
 
     def shoot(self, time_s: float, head: tuple[tuple[slice, slice], Array, Array, Array] | None = None) -> Frame:

@@ -1,12 +1,13 @@
 """Simulated people: the same seed always gives the same person."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from facegate.recording import PICTURE_ENDINGS, read_picture
-from facegate.simulator import skin
+from facegate.simulator import TRAITS, skin
 from facegate.simulator.head import DEFAULT_HEAD, HeadModel, Surface
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
@@ -25,6 +26,8 @@ class Person:
     surface: Surface
     albedo: Array
     """Linear RGB over `grid_mm(skin.TEXEL_MM)`."""
+    traits: tuple[str, ...] = ()
+    """Of TRAITS. A scene adds them: the surface and albedo are those of a bare adult."""
 
 
 def portraits(folder: Path) -> list[Path]:
@@ -44,8 +47,9 @@ class Population:
     def __init__(self, head: Path | None = None, photos: list[Path] | None = None) -> None:
         self._head, self._photos = HeadModel(head or DEFAULT_HEAD), photos
 
-    def person(self, seed: int, *, spread: float = 1.0, step_mm: float = CELL_MM) -> Person:
+    def person(self, seed: int, *, spread: float = 1.0, step_mm: float = CELL_MM, traits: Iterable[str] = ()) -> Person:
         """`spread` scales the head's distance from the mean head."""
+        traits = tuple(sorted(set(traits), key=TRAITS.index))
         rng = np.random.default_rng([seed, 1])
         surface = self._head.surface(spread * rng.standard_normal(self._head.components).clip(-2.5, 2.5), step_mm)
         if self._photos:
@@ -57,7 +61,8 @@ class Population:
         else:
             shade = rng.uniform(-0.5, len(skin.TONES) - 0.5)
             tone = np.array([np.interp(shade, range(len(skin.TONES)), channel) for channel in skin.TONES.T])
-            name, albedo = f"person-{seed}", skin.paint(surface, skin.linear(tone * rng.normal(1, 0.02, 3)), rng)
+            tone = skin.linear(tone * rng.normal(1, 0.02, 3))
+            name, albedo = f"person-{seed}", skin.paint(surface, tone, rng, bare=bool(set(traits) - {"seated"}))
         cheek = np.median(albedo[skin.spot(38, 35, 12, 12) > 0.5, 1])
         group = skin.TONE_GROUPS[int(np.abs(np.log(skin.linear(skin.TONES[:, 1]) / cheek)).argmin())]
-        return Person(name, group, surface, albedo)
+        return Person(name, group, surface, albedo, traits)

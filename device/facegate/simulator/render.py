@@ -159,4 +159,6 @@ class Renderer:
         highlight = cv2.cvtColor(cv2.extractChannel(light, 3), cv2.COLOR_GRAY2RGB)
         color = cv2.convertScaleAbs(cv2.sqrt(albedo * albedo * cv2.cvtColor(light, cv2.COLOR_RGBA2RGB) + highlight))
         depth_m = depth_mm * np.float32(0.001 * self._subject.returns_depth)
+        if self._subject.lost_depth is not None:
+            depth_m *= cv2.remap(self._subject.lost_depth, u, v, cv2.INTER_NEAREST) < 0.5
         return (slice(top, bottom), slice(left, right)), color, depth_m, (depth_mm > 0).view(np.uint8)

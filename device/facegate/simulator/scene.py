@@ -1,7 +1,7 @@
 """A whole presentation: a subject, how it moves, the light and the camera."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,9 @@ from facegate.simulator.camera import Camera
 from facegate.simulator.people import Person, Population
 from facegate.simulator.render import Light, Renderer
 from facegate.simulator.skin import GAMMA
+from facegate.simulator.stature import Stature
 from facegate.simulator.subjects import half_on, living, make_subject
+from facegate.simulator.traits import wear
 from facegate_models.frame import Frame
 
 FPS = 30
@@ -25,7 +27,7 @@ class Scene:
     """`seed` draws the camera, the light and the motion, in the same way for every kind."""
 
     def __init__(self, kind: str, person: Person, seed: int, size: tuple[int, int] = VGA) -> None:
-        self.label = Label(kind=kind, person=person.name, group=person.group, simulated=True)
+        self.label = Label(kind=kind, person=person.name, group=person.group, simulated=True, traits=person.traits)
         self._person, self._seed, self._size = person, seed, size
 
     def frames(self, count: int | None = None) -> Iterator[Frame]:
@@ -38,9 +40,11 @@ class Scene:
         behaviour, light = Behaviour(rng, distance_m), Light.draw(rng, self._person.albedo)
         flicker, flicker_size = Wander(rng, 1, 0.05, 2), rng.uniform(0, 0.02)
         pulse_size = GAMMA * rng.uniform(*PULSE_RMS) / WAVE_RMS  # the renderer works in linear light
-        camera.add_body(behaviour.rest[3:])
+        stature = Stature.draw(self._person.traits, 1000 * eyes_m, behaviour.rest, camera.intrinsics, self._seed)
+        behaviour.rest = stature.rest
+        camera.add_body(behaviour.rest[3:], stature.scale)
 
-        subject = make_subject(self.label.kind, self._person, making)
+        subject = wear(make_subject(self.label.kind, self._person, making), self._seed)
         renderer = Renderer(subject, camera.intrinsics, light, distance_m)
         stages: dict[int, float] = {}
         if self.label.kind == "swapped_mask":  # someone else shows life first, then pulls the mask down
@@ -55,12 +59,12 @@ class Scene:
             expression = behaviour.expression(time_s + PROMPT_S * bool(stages))
             pulse, brightness = pulse_size * behaviour.pulse(time_s), 1 + flicker_size * float(flicker(time_s)[0])
             head = renderer.draw(behaviour.pose(time_s), expression, behaviour.blink(time_s), pulse, brightness)
-            yield camera.shoot(time_s, head)
+            yield camera.shoot(time_s, stature.sized(head))
 
 
-def simulate(kind: str, seed: int, frames: int = 150) -> Iterator[Frame]:
+def simulate(kind: str, seed: int, frames: int = 150, traits: Iterable[str] = ()) -> Iterator[Frame]:
     """One presentation of the person with that seed, or of an artefact made from them."""
-    return Scene(kind, Population().person(seed), seed).frames(frames)
+    return Scene(kind, Population().person(seed, traits=traits), seed).frames(frames)
 
 
 def empty_gate(seed: int = 0) -> Iterator[Frame]:

@@ -56,8 +56,8 @@ def texels(cells: Array) -> Array:
     return cv2.resize(cells.astype(np.float32), SHAPE[::-1])
 
 
-def paint(surface: Surface, tone: Array, rng: np.random.Generator) -> Array:
-    """A whole head of the given skin colour."""
+def paint(surface: Surface, tone: Array, rng: np.random.Generator, *, bare: bool = False) -> Array:
+    """A whole head of the given skin colour. `bare` leaves off the stubble and thin spectacles that some have."""
     marks = surface.landmarks_mm
     hair = linear(np.array([1, 0.78, 0.6]) * rng.uniform(30, 60 + 160 * tone[1]) if rng.random() < 0.85 else 150)
     albedo = _skin(marks, tone, rng)
@@ -72,11 +72,11 @@ def paint(surface: Surface, tone: Array, rng: np.random.Generator) -> Array:
     if rng.random() < 0.3:
         jaw = np.clip((Y - marks[33, 1] - 2 + np.abs(X) ** 2 / 160) / 12, 0, 1) * (marks[8, 1] + 10 > Y)
         stubble = rng.uniform(0.15, 0.8) * (1 + 0.35 * noise(rng, 1.2))
-        albedo = mix(albedo, hair, jaw * (1 - patch(marks[48:60], 1.5)) * stubble)
+        albedo = mix(albedo, hair, jaw * (1 - patch(marks[48:60], 1.5)) * stubble * (not bare))
     if rng.random() < 0.2:
         rim = np.hypot((np.abs(X) - 32) / 25, (Y - 3) / 17)
         bridge = (np.abs(Y + 3) < 1) & (rim > 1) & (np.abs(X) < 72)
-        albedo = mix(albedo, linear(rng.uniform(20, 110, 3)), blur((np.abs(rim - 1) < 0.05) | bridge, 0.4))
+        albedo = mix(albedo, linear(rng.uniform(20, 110, 3)), blur((np.abs(rim - 1) < 0.05) | bridge, 0.4) * (not bare))
     hairline = np.hypot(X / rng.uniform(62, 74), np.minimum(Y - 10, 0) / rng.uniform(62, 95)) + 0.03 * strands
     return mix(albedo, hair * (1 + 0.25 * strands[..., None]).clip(0.3), (hairline - 1) * 14 * (Y < 15))
 

@@ -68,6 +68,8 @@ class Subject:
     glows: bool = False
     """A screen: it gives off light and, if `returns_depth` is false, swallows the depth camera's."""
     returns_depth: bool = True
+    lost_depth: Array | None = None
+    """1 where the depth camera gets nothing back, as from glare on a lens."""
 
 
 def make_subject(kind: str, person: Person, rng: np.random.Generator) -> Subject:

@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 from pydantic import ValidationError
 
-from facegate.recording import BONA_FIDE, LABEL_FILE, Label, is_simulated, read_label
+from facegate.recording import BONA_FIDE, LABEL_FILE, Label, read_label
 from facegate.sensors.sources import recorded_frames
 from facegate.simulator.people import Population, portraits
 from facegate.simulator.scene import Scene
@@ -80,6 +80,7 @@ class Simulated:
     frames: int
     head: Path | None = None
     photos: Path | None = None
+    traits: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:
@@ -87,11 +88,11 @@ class Simulated:
 
     @property
     def name(self) -> str:
-        return f"{self.kind}-{self.seed}"
+        return "-".join([self.kind, *self.traits, str(self.seed)])
 
     def open(self) -> tuple[Label, Iterator[Frame]]:
         head, photos = self.head if self.seed % 2 else None, self.photos if self.seed % 4 >= 2 else None
-        person = _population(head, photos, self.seed >= UNSEEN_SEED).person(self.seed)
+        person = _population(head, photos, self.seed >= UNSEEN_SEED).person(self.seed, traits=self.traits)
         scene = Scene(self.kind, person, self.seed)
         return scene.label, scene.frames(self.frames)
 
@@ -147,7 +148,9 @@ def _listed(path: Path) -> Iterator[Recorded]:
         recording = path.parent / row["path"].replace("\\", "/")
         if not row["path"] or not recording.exists():
             raise InputError(f"{path}, line {line}: no such recording: {recording}")
-        yield Recorded(recording, label.model_copy(update={"simulated": is_simulated(recording)}))
+        if (recording / LABEL_FILE).is_file():
+            label = label.model_copy(update=read_label(recording).model_dump(include={"simulated", "traits"}))
+        yield Recorded(recording, label)
 
 
 def _3dmad_frames(path: Path) -> Iterator[Frame]:

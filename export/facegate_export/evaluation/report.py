@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from scipy.stats import norm
 
 from facegate.decision.verdict import Outcome
-from facegate_export.evaluation.summary import Summary, scores
+from facegate_export.evaluation.summary import Row, Summary, is_covered, scores
 from facegate_export.training.metrics import det_curve
 
 TICKS = np.array([0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95])
@@ -31,7 +31,8 @@ def _plots(summary: Summary) -> str:
     det.grid(alpha=0.3)
     if det.lines:
         det.legend()
-    seconds = [[t.verdict.capture.seconds for t in summary.trials if t.verdict.outcome == o] for o in Outcome]
+    verdicts = [trial.verdict for trial in summary.trials if not is_covered(trial)]
+    seconds = [[verdict.capture.seconds for verdict in verdicts if verdict.outcome == o] for o in Outcome]
     times.hist(seconds, 30, stacked=True, label=list(Outcome), color=["#2e8b57", "#c0392b", "#999999"])
     times.set(title="Time to a decision", xlabel="seconds", ylabel="presentations")
     times.legend()
@@ -45,9 +46,18 @@ def html(summary: Summary) -> str:
     return templates.get_template("report.html").render(summary=summary, plots=_plots(summary))
 
 
+def _line(name: str, row: Row) -> str:
+    peer = f"   peer passed {row.peer_passed.count}" if row.peer_passed else ""
+    counts = f"alarmed {row.alarmed.count:<4} undetermined {row.undetermined.count:<4}"
+    return f"{name:<16} passed {row.passed!s:<36} {counts}{peer}"
+
+
 def lines(summary: Summary) -> Iterator[str]:
     yield f"{summary.presentations} presentations ({summary.data}) of {summary.people} people"
     for kind, row in {"bona_fide": summary.bona_fide, **summary.species}.items():
-        peer = f"   peer passed {row.peer_passed.count}" if row.peer_passed else ""
-        counts = f"alarmed {row.alarmed.count:<4} undetermined {row.undetermined.count:<4}"
-        yield f"{kind:<16} passed {row.passed!s:<36} {counts}{peer}"
+        yield _line(kind, row)
+    if summary.traits:
+        yield "Bona fide presentations by trait:"
+        yield from (_line(trait, row) for trait, row in summary.traits.items())
+    if summary.covered:
+        yield f"A covered face cannot pass, so the bona_fide row leaves out the {summary.covered} with one."

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from facegate.decision.policy import CUES
 from facegate.decision.verdict import BundleInfo, Outcome
+from facegate.simulator import COVERINGS
 from facegate_export.evaluation.trials import Trial
 from facegate_export.training.metrics import Rate, auc
 from facegate_models.frame import Array
@@ -34,10 +35,15 @@ class Summary(BaseModel):
     people: int
     presentations: int
     bona_fide: Row
+    """Without those who are `covered`."""
+    covered: int
+    """Bona fide presentations with a covered face. They cannot pass, so they count only in their coverings' rows."""
     species: dict[str, Row]
     worst_apcer: float | None
     groups: dict[str, Row]
     """Bona fide presentations, by the labels' group."""
+    traits: dict[str, Row]
+    """Bona fide presentations, by each of the labels' traits."""
     attacks_by_group: dict[str, Row]
     seconds_to_pass: dict[str, float]
     seconds_to_decision: dict[str, float]
@@ -60,8 +66,23 @@ def _row(trials: Sequence[Trial], with_peer: bool) -> Row:
     )
 
 
+def is_covered(trial: Trial) -> bool:
+    return not trial.label.is_attack and any(trait in COVERINGS for trait in trial.label.traits)
+
+
+def _trait_rows(trials: Sequence[Trial], with_peer: bool) -> dict[str, Row]:
+    """A veiled child counts under `veil` alone, or children would seem to fail."""
+    having: dict[str, list[Trial]] = {}
+    for trial in trials:
+        for trait in set(trial.label.traits):
+            if not trial.label.is_attack and (trait in COVERINGS or not is_covered(trial)):
+                having.setdefault(trait, []).append(trial)
+    return {trait: _row(having[trait], with_peer) for trait in sorted(having, key=lambda t: (t in COVERINGS, t))}
+
+
 def scores(trials: Sequence[Trial]) -> dict[str, tuple[Array, Array]]:
     """For the PAD score, each cue and the peer: the scores that were measured, and which are of attacks."""
+    trials = [trial for trial in trials if not is_covered(trial)]
     columns = {"PAD score": [trial.verdict.pad.score for trial in trials]}
     columns |= {cue.name: [getattr(trial.verdict.pad.cues, cue.name) for trial in trials] for cue in CUES}
     columns["peer"] = [trial.peer for trial in trials]
@@ -82,7 +103,7 @@ def summarise(trials: list[Trial], *, with_peer: bool) -> Summary:
         return {name: _row([t for t in chosen if getattr(t.label, field) == name], with_peer) for name in names}
 
     attacks = [trial for trial in trials if trial.label.is_attack]
-    people = [trial for trial in trials if not trial.label.is_attack]
+    people = [trial for trial in trials if not trial.label.is_attack and not is_covered(trial)]
     species, simulated = rows(attacks, "kind"), sum(trial.label.simulated for trial in trials)
     mixed = f"{simulated} simulated and {len(trials) - simulated} real"
     return Summary(
@@ -91,12 +112,14 @@ def summarise(trials: list[Trial], *, with_peer: bool) -> Summary:
         people=len({trial.label.person for trial in trials}),
         presentations=len(trials),
         bona_fide=_row(people, with_peer),
+        covered=sum(map(is_covered, trials)),
         species=species,
         worst_apcer=max((row.passed.rate or 0.0 for row in species.values()), default=None),
         groups=rows(people, "group"),
+        traits=_trait_rows(trials, with_peer),
         attacks_by_group=rows(attacks, "group"),
         seconds_to_pass=_times([trial for trial in people if trial.verdict.outcome == Outcome.BONA_FIDE]),
-        seconds_to_decision=_times(trials),
+        seconds_to_decision=_times([*people, *attacks]),
         auc={name: auc(*measured) for name, measured in scores(trials).items()},
         trials=trials,
     )

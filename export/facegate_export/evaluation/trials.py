@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from facegate.decision.verdict import Outcome, Verdict
 from facegate.gate import Gate, Policy
 from facegate.recording import BONA_FIDE, Label
-from facegate.simulator import KINDS
+from facegate.simulator import KINDS, TRAITS
 from facegate_export.data.cache import cached_map
 from facegate_export.data.datasets import UNSEEN_SEED, Sample, Simulated
 from facegate_export.evaluation.peer import load_peer
@@ -24,6 +24,7 @@ from facegate_models.frame import Frame
 
 DEADLINE_FRAMES = 300
 PEER_EVERY = 15  # of the first 75 frames; its scores on neighbouring frames are all but equal
+TRAIT_EVERY = 3  # bona fide presentations
 MIX = [BONA_FIDE] * 9 + [kind for kind in KINDS if kind != BONA_FIDE]
 
 
@@ -37,11 +38,17 @@ class Trial(BaseModel):
 
 
 def unseen_samples(count: int, seed: int, photos: Path | None, head: Path | None) -> list[Sample]:
-    """People, cameras and light that training never draws."""
+    """People, cameras and light that training never draws. A third of the bona fide people have a trait, in turn."""
     kinds = [MIX[n % len(MIX)] for n in range(count)]
     random.Random(seed).shuffle(kinds)  # heads and photographs are taken in turn, and no kind may keep to the same
     first = UNSEEN_SEED * (seed + 1)
-    return [Simulated(kind, number, DEADLINE_FRAMES, head, photos) for number, kind in enumerate(kinds, first)]
+    people = [number for number, kind in enumerate(kinds, first) if kind == BONA_FIDE]
+    chosen = people[TRAIT_EVERY - 1 :: TRAIT_EVERY]
+    traits = {number: (trait,) for number, trait in zip(chosen, itertools.cycle(TRAITS))}
+    return [
+        Simulated(kind, number, DEADLINE_FRAMES, head, photos, traits.get(number, ()))
+        for number, kind in enumerate(kinds, first)
+    ]
 
 
 @cache
