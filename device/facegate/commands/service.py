@@ -10,6 +10,7 @@ import click
 from facegate.commands import PATH, broker_option, bundle_option, config_option, state_dir_option
 
 DEFAULT_PORT = 8470
+SCREEN_PORT = 8472
 
 TIME_HELP = "An ISO 8601 date or time, in UTC unless it has an offset."
 
@@ -46,7 +47,8 @@ def run(
 
 @click.command()
 @click.option("--dashboard", is_flag=True, help="Then keep travellers coming, and show them on the dashboard.")
-def demo(dashboard: bool) -> None:
+@click.option("--screen", is_flag=True, help="Then keep travellers coming, and show the screen that they would see.")
+def demo(dashboard: bool, screen: bool) -> None:
     """Send a simulated person, a mask and a print through the service.
 
     It needs no camera and no broker, and writes facegate-demo.png.
@@ -56,7 +58,7 @@ def demo(dashboard: bool) -> None:
     from facegate.deploy.demo import run_demo
 
     logging.getLogger("facegate").setLevel(logging.ERROR)  # the subscriber shows the alerts
-    run_demo(Path("facegate-demo.png"), dashboard=dashboard)
+    run_demo(Path("facegate-demo.png"), dashboard=dashboard, screen=screen)
 
 
 @click.command()
@@ -98,6 +100,32 @@ def dashboard(config: Path | None, broker: str | None, state_dir: Path | None, h
     stop = stop_on_signals()
     with running_dashboard(settings.broker, settings.state_dir / "dashboard", host, port) as url:
         click.echo(f"The dashboard is at {url}")
+        notify_systemd("READY=1")
+        while not stop.is_set():
+            time.sleep(0.2)
+
+
+@click.command()
+@config_option
+@broker_option
+@click.option("--device-id", metavar="ID", help="The gate to follow.")
+@click.option("--port", type=click.IntRange(0, 65535), default=SCREEN_PORT, help="On 127.0.0.1. 0 picks a free one.")
+@click.option("--language", metavar="TAG", help="What each traveller starts with.  [default: the texts' first, en]")
+@click.option("--texts", type=PATH, metavar="FILE", help="Your own texts, in place of en, fr, de, es and ar.")
+def screen(
+    config: Path | None, broker: str | None, device_id: str | None, port: int, language: str | None, texts: Path | None
+) -> None:
+    """Serve the full-screen page that tells the traveller what to do."""
+    from facegate.config import load_config
+    from facegate.service.host import notify_systemd, start_logging, stop_on_signals
+    from facegate.web.screen.server import running_screen
+    from facegate.web.screen.texts import read_languages
+
+    settings, languages = load_config(config, broker=broker, device_id=device_id), read_languages(texts, language)
+    start_logging()
+    stop = stop_on_signals()
+    with running_screen(settings.broker, settings.device_id, languages, port) as url:
+        click.echo(f"The screen for {settings.device_id} is at {url}")
         notify_systemd("READY=1")
         while not stop.is_set():
             time.sleep(0.2)

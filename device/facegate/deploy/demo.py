@@ -20,6 +20,8 @@ from facegate.service.host import stop_on_signals
 from facegate.service.loop import Service
 from facegate.simulator.scene import empty_gate, simulate
 from facegate.web.dashboard.server import running_dashboard
+from facegate.web.screen.server import running_screen
+from facegate.web.screen.texts import read_languages
 from facegate_models.bundle import Bundle
 from facegate_models.frame import Frame
 
@@ -107,16 +109,21 @@ def perform(config: Config, bundle: Bundle, picture: Path, stop: threading.Event
         click.echo(f"\n{picture} explains that decision. All three presentations were simulated.")
 
 
-def run_demo(picture: Path, *, dashboard: bool) -> None:
+def run_demo(picture: Path, *, dashboard: bool, screen: bool) -> None:
     stop, bundle = stop_on_signals(), Bundle.load()
     with contextlib.ExitStack() as stack:
         state_dir = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="facegate-demo-")))
         broker = stack.enter_context(embedded_broker())
         config = Config(device_id=DEVICE, state_dir=state_dir, broker=broker)
         click.echo(f"A broker runs at {broker.url}. This is what a subscriber receives.")
-        url = dashboard and stack.enter_context(running_dashboard(broker, state_dir / "dashboard", "127.0.0.1", 0))
+        pages = {}
+        if dashboard:
+            pages["dashboard"] = stack.enter_context(running_dashboard(broker, state_dir / "dashboard", "127.0.0.1", 0))
+        if screen:
+            pages["traveller's screen"] = stack.enter_context(running_screen(broker, DEVICE, read_languages(), 0))
         perform(config, bundle, picture, stop)
-        if url and not stop.is_set():
-            click.echo(f"\nThe dashboard is at {url}\nSimulated travellers keep coming until you press Ctrl-C.")
+        if pages and not stop.is_set():
+            click.echo("".join(f"\nThe {page} is at {url}" for page, url in pages.items()))
+            click.echo("Simulated travellers keep coming until you press Ctrl-C.")
             with Capture("simulated") as capture:
                 Service(config, bundle, capture).run(stop)

@@ -13,7 +13,7 @@ GATE_WRITES = {"result", "decision", "alert", "guidance", "portrait", "status", 
 RIGHTS = {  # reads, writes
     DEVICE: ({"command"}, GATE_WRITES),
     "door-07": ({"result", "portrait", "status"}, {"command"}),
-    "screen-07": ({"guidance"}, set()),
+    "screen-07": ({"guidance", "status", "health"}, set()),
     "dashboard": ({"decision", "alert", "status", "health"}, set()),
 }
 
