@@ -72,7 +72,7 @@ class Gate:
                 self._open = Presentation(self._bundle, self._policy, self._reference)
         if self._open and tracked and track != self._track:
             self._track, self._track_since_s = track, frame.time_s
-        if self._holder and tracked and not self._holder.admits(self._stream.continuity, usable=tracked.usable):
+        if self._holder and tracked and not self._holder.admits(self._stream.continuity, flawless=not tracked.flaws):
             counted = None
         if presentation := self._open:
             presentation.add(frame, counted)
@@ -80,9 +80,10 @@ class Gate:
         return Step(self._guide(counted), verdict, tracked, track, self._open.progress if self._open else None)
 
     def close(self, reason: Reason | None) -> Verdict | None:
-        """Ends what is open with no pass, and forgets the track. Without a reason, time has simply run out."""
+        """Ends what is open with no pass. Without a reason, time has simply run out; with one, the track ends too."""
         verdict = self._end(reason or self._hindrance)
-        self._stream.reset()
+        if reason:
+            self._stream.reset()
         return verdict
 
     def finish(self) -> Verdict | None:

@@ -8,6 +8,7 @@ import pytest
 
 from facegate.gate import Gate, Policy
 from facegate.service.publisher import prompt_for
+from facegate.simulator.scene import simulate
 from facegate_models.cues import Cue, Reading
 from facegate_models.face.stream import FaceStream
 from facegate_models.frame import Intrinsics
@@ -30,8 +31,8 @@ def test_a_real_person_passes_or_is_referred_with_the_true_cause(bundle, shared,
 
 @pytest.mark.parametrize("name", FLAWED)
 def test_so_is_a_simulated_one(bundle, person, name):
-    verdict = judge(bundle, flawed(person[:120], name))
-    assert (verdict.outcome, *verdict.reasons[:1]) in FLAWED[name].allowed
+    for verdict in Gate(bundle, WITHOUT_PULSE).judge(flawed(person[:120], name)):
+        assert (verdict.outcome, *verdict.reasons[:1]) in FLAWED[name].allowed
 
 
 def test_real_faces_in_ordinary_light_show_no_flaw(bundle, shared):
@@ -85,7 +86,8 @@ def test_the_traveller_passes_in_front_of_a_poster_that_was_there_first(bundle, 
         gate.begin()
     frames = [beside(person[0], poster, depth_m, traveller=False)] * 20 + [beside(f, poster, depth_m) for f in person]
     verdicts = list(gate.judge(replace(frame, time_s=index / 30) for index, frame in enumerate(frames)))
-    assert [verdict.outcome for verdict in verdicts] == ["bona_fide"]
+    unknowable = ["no_depth"] * (free_running and not depth_m)  # a poster without depth could be a person
+    assert [(*verdict.reasons, verdict.outcome)[0] for verdict in verdicts] == [*unknowable, "bona_fide"]
 
 
 @pytest.mark.parametrize(("cut", "way"), [(np.s_[:, 300:], "left"), (np.s_[:, :350], "right"), (np.s_[:290], "up")])
@@ -98,5 +100,5 @@ def test_guidance_says_which_way_to_move(bundle, person, cut, way):
     assert (prompt.guidance, prompt.direction) == ("centre_face", way)
 
 
-def test_a_covered_face_is_asked_to_uncover(bundle, person):
-    assert Gate(bundle).step(next(flawed(person, "medical mask"))).guidance == "remove_covering"
+def test_a_covered_face_is_asked_to_uncover(bundle):
+    assert Gate(bundle).step(next(simulate("bona_fide", 2, traits=["medical_mask"]))).guidance == "remove_covering"

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from facegate_models.face.continuity import Continuity
 from facegate_models.face.likeness import Gallery
 
-CLAIM_FRAMES = 10  # usable ones; someone who only crosses the picture has no claim
-STRANGER_FRAMES = 60  # usable ones, which leaves a returning traveller time to face the camera
+CLAIM_FRAMES = 10  # flawless ones; a poster without depth, or someone who only crosses the picture, has no claim
+STRANGER_FRAMES = 60  # flawless ones, which leaves a returning traveller time to face the camera
 
 
 class Holder:
@@ -24,14 +24,14 @@ class Holder:
     def replaced(self) -> bool:
         return self._other_frames >= STRANGER_FRAMES
 
-    def admits(self, continuity: Continuity, *, usable: bool) -> bool:
+    def admits(self, continuity: Continuity, *, flawless: bool) -> bool:
         """Whether the face in this frame is theirs."""
         unclaimed = self._own_frames < CLAIM_FRAMES
         if continuity.track != self._track and (unclaimed or continuity.resembles(self._looks)):
             self._track, self._looks = continuity.track, continuity.looks
             self._own_frames *= not unclaimed
         if continuity.track != self._track:
-            self._other_frames += usable
+            self._other_frames += flawless
             return False
-        self._own_frames, self._other_frames = self._own_frames + usable, 0
+        self._own_frames, self._other_frames = self._own_frames + flawless, 0
         return True

@@ -17,6 +17,7 @@ from facegate_models.morph.scorer import MorphScorer
 log = logging.getLogger(__name__)
 
 TELLING_SHARE = 0.2  # a flaw in this many of the frames is worth naming as a reason
+MOST = 0.6
 
 
 class Presentation:
@@ -28,6 +29,7 @@ class Presentation:
         self._assessment = policy.nothing_seen
         self._alarmed_by: Evidence | None = None
         self._frames, self._started_s, self.seconds = 0, 0.0, 0.0
+        self._faces = 0
         self._flaws: Counter[Flaw] = Counter()
 
     @property
@@ -60,6 +62,7 @@ class Presentation:
         self.seconds = (frame.time_s - self._started_s) * self._frames / max(self._frames - 1, 1)
         if tracked is None:
             return
+        self._faces += 1
         self._flaws.update(tracked.flaws)
         if self.evidence is None or tracked.look != self._look:
             self._assess_the_rest()
@@ -97,7 +100,10 @@ class Presentation:
         elif may_pass and self.ripe and not doubts:
             outcome, reasons = Outcome.BONA_FIDE, []
         else:
-            outcome, reasons = Outcome.UNDETERMINED, [*doubts, *self._shortcomings(assessment)]
+            outcome, reasons = (
+                Outcome.UNDETERMINED,
+                [*self._cause_of_loss(cut_short), *doubts, *self._shortcomings(assessment)],
+            )
             reasons = reasons or [Reason.FACE_LOST]
         return Verdict(
             outcome=outcome,
@@ -109,11 +115,17 @@ class Presentation:
             lane=self._policy.lane,
         )
 
+    def _flaws_in(self, share: float) -> list[str]:
+        return [flaw for flaw, count in self._flaws.most_common() if count >= share * self._faces]
+
+    def _cause_of_loss(self, cut_short: str | None) -> list[str]:
+        """A face that is lost after a flaw in most of its frames was lost to that flaw."""
+        return self._flaws_in(MOST) if cut_short in (Reason.FACE_LOST, Flaw.FACE_CHANGED) else []
+
     def _shortcomings(self, assessment: Assessment) -> list[str]:
         if self.evidence is None:
             return [Reason.NO_FACE] if self._frames else []
-        flaws = [flaw for flaw, count in self._flaws.most_common() if count >= TELLING_SHARE * self._frames]
-        return [*flaws, *assessment.missing]
+        return [*self._flaws_in(TELLING_SHARE), *assessment.missing]
 
     def _morph(self) -> tuple[Morph, list[str]]:
         """The live face's morph risk is only published. A reference has to be measured and found sound."""

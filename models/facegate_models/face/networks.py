@@ -64,6 +64,18 @@ class Square:
         return cls(float(x), float(y), float((high - low).max()), angle)
 
 
+@dataclass(frozen=True)
+class Mesh:
+    landmarks: Array
+    """(468, 3) in pixels, z growing away from the camera."""
+    presence: float
+    """The logit that there is a face."""
+
+    @property
+    def found(self) -> bool:
+        return self.presence > MIN_PRESENCE_LOGIT
+
+
 def search_windows(height: int, width: int) -> list[list[Square]]:
     """The whole picture, then ever finer rounds of overlapping windows."""
     side = float(max(height, width))
@@ -102,35 +114,26 @@ class FaceNetworks:
                 faces.append(face)
         return sorted(faces, key=lambda face: -face.side)
 
-    def fit(self, color: Array, face: Square) -> tuple[Array, float]:
-        """Landmarks (468, 3) in pixels, z growing away from the camera, and the logit that the square holds a face."""
+    def fit(self, color: Array, face: Square) -> Mesh:
         to_image = Square(face.x, face.y, face.side * MESH_MARGIN, face.angle).to_image(MESH_PX)
         points, presence = self._mesh({"rgb": sample(color, to_image, (MESH_PX, MESH_PX))[None]})
         points = points.reshape(468, 3)
         landmarks = np.column_stack([apply(to_image, points[:, :2]), points[:, 2] * scale_of(to_image)])
-        return landmarks, presence.item() if np.isfinite(points).all() else -np.inf
+        return Mesh(landmarks, presence.item() if np.isfinite(points).all() else -np.inf)
 
     def mesh(self, color: Array, face: Square) -> Array | None:
         """The landmarks, or None if the square holds no face."""
-        landmarks, presence = self.fit(color, face)
-        return landmarks if presence > MIN_PRESENCE_LOGIT else None
+        return mesh.landmarks if (mesh := self.fit(color, face)).found else None
 
-    def settle(self, color: Array, face: Square) -> Array | None:
-        """The landmarks from a detector's rough square."""
-        rough = self.mesh(color, face)
-        return None if rough is None else self.mesh(color, Square.around(rough))
-
-    def settle_either_way_up(self, color: Array, face: Square) -> Array | None:
+    def settle_either_way_up(self, color: Array, face: Square) -> Mesh | None:
         """The mesh also fits an upright face onto one that is upside down, but with far less confidence."""
-        rough, presence = self.fit(color, face)
-        tries = [(rough, presence)]
-        if presence < SURE_PRESENCE_LOGIT:
+        tries = [self.fit(color, face)]
+        if tries[0].presence < SURE_PRESENCE_LOGIT:
             tries.append(self.fit(color, replace(face, angle=face.angle + np.pi)))
-        for rough, presence in sorted(tries, key=lambda tried: -tried[1]):
-            if presence > MIN_PRESENCE_LOGIT:
-                landmarks, presence = self.fit(color, square := Square.around(rough))
-                if presence > (MIN_PRESENCE_LOGIT if np.cos(square.angle) > UPRIGHT else SURE_PRESENCE_LOGIT):
-                    return landmarks
+        for rough in sorted((tried for tried in tries if tried.found), key=lambda tried: -tried.presence):
+            fine = self.fit(color, square := Square.around(rough.landmarks))
+            if fine.presence > (MIN_PRESENCE_LOGIT if np.cos(square.angle) > UPRIGHT else SURE_PRESENCE_LOGIT):
+                return fine
         return None
 
     def find(self, color: Array, rounds: int | None = None) -> Array | None:
@@ -138,8 +141,9 @@ class FaceNetworks:
         for windows in search_windows(*color.shape[:2])[:rounds]:
             faces = [face for window in windows for face in self.detect(color, window)]
             for face in sorted(faces, key=lambda face: -face.side):
-                if (landmarks := self.settle(color, face)) is not None:
-                    return landmarks
+                rough = self.mesh(color, face)
+                if rough is not None and (fine := self.mesh(color, Square.around(rough))) is not None:
+                    return fine
         return None
 
 

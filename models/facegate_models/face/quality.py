@@ -19,6 +19,7 @@ MIN_GREY, MAX_GREY = 16, 240
 MIN_SHARPNESS = 0.07  # detail at 2 mm against contrast; a 40-pixel face at half its resolution has twice this
 MIN_DEPTH_FILL = 0.6
 MIN_HUE_SPREAD = 0.8  # grey levels; rounding and compression leave a one-colour picture less
+MIN_PRESENCE, CLEAR_PRESENCE = 7, 12  # the mesh gives a bare face over 15, a beard over 7, and a mask mostly less
 EXTREMES = [9, 33, 263, 205, 425, CHIN]
 INNER_FACE = np.s_[20:76, 26:70]  # of the thumbnail
 HALVES = np.s_[20:76, 26:44], np.s_[20:76, 52:70]
@@ -89,6 +90,7 @@ def picture_flaws(frame: Frame, face: Face) -> tuple[tuple[Flaw, ...], tuple[Fla
         Flaw.BAD_EXPOSURE: (face.thumbnail[INNER_FACE] >= 253).any(axis=2).mean() > MAX_CLIPPED,
         Flaw.NOISY_PICTURE: is_noisy(frame, face),
         Flaw.UNEVEN_LIGHT: uneven,
+        Flaw.FACE_COVERED: face.presence < CLEAR_PRESENCE,
     }
     exposed = MIN_GREY <= grey <= MAX_GREY
     flaws = {
@@ -100,8 +102,9 @@ def picture_flaws(frame: Frame, face: Face) -> tuple[tuple[Flaw, ...], tuple[Fla
         Flaw.BAD_EXPOSURE: not exposed,
         Flaw.BLURRED: sharp < MIN_SHARPNESS,
     }
-    if not (any(flaws.values()) or hindrances[Flaw.BAD_EXPOSURE]):  # any of those can hide the lips
-        flaws[Flaw.FACE_COVERED] = is_covered(colors)
+    if not any(flaws.values()):  # any of those can hide the lips, and so can clipping
+        clipped = hindrances[Flaw.BAD_EXPOSURE]
+        flaws[Flaw.FACE_COVERED] = face.presence < MIN_PRESENCE or (not clipped and is_covered(colors))
     return tuple(filter(flaws.__getitem__, flaws)), tuple(filter(hindrances.__getitem__, hindrances))
 
 

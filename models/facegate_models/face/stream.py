@@ -55,7 +55,7 @@ class FaceStream:
 
     def update(self, frame: Frame) -> TrackedFrame | None:
         """None if the frame shows no face."""
-        if self.track is not None and not 0 < frame.time_s - self._seen_s <= MEMORY_S:
+        if self.tracker.displaced or (self.track is not None and not 0 < frame.time_s - self._seen_s <= MEMORY_S):
             self.continuity.end_track()
         if (face := self.tracker.update(frame)) is None:
             return None

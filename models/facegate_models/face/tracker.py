@@ -10,7 +10,7 @@ import numpy as np
 from facegate_models.engine import Engine
 from facegate_models.face import landmarks as marks
 from facegate_models.face.choice import Candidate
-from facegate_models.face.networks import Square, face_networks, search_windows
+from facegate_models.face.networks import Mesh, Square, face_networks, search_windows
 from facegate_models.face.views import THUMBNAIL
 from facegate_models.frame import Array, Frame, Intrinsics
 from facegate_models.geometry.fits import apply, compose, invert, sample, similarity_2d
@@ -48,6 +48,8 @@ class Face:
     yaw_deg: float
     pitch_deg: float
     eye_px: float
+    presence: float
+    """The mesh's logit that this is a face."""
     distance_m: float | None
     depth_fill: float
     """The share of the face that returned depth in this frame."""
@@ -123,17 +125,18 @@ class Tracker:
         self._last: Face | None = None
         self._meshed: tuple[Face, Aligner] | None = None
         self._time_s = self._meshed_s = self._searched_s = self._searched_finely_s = -np.inf
-        self._crowd_checked_s = self._crowded_s = self._displaced_s = -np.inf
+        self._crowd_checked_s = self._crowded_s = -np.inf
+        self.displaced = False
+        """A nearer face was seen in the last frame, and will be followed from the next."""
         self._camera: Intrinsics | None = None
 
     @property
     def crowded(self) -> bool:
-        """A second face was lately seen at the gate, or a nearer one in this frame."""
-        lately = self._last is not None and self._time_s - self._crowded_s < CROWD_MEMORY_S
-        return lately or self._displaced_s == self._time_s > -np.inf
+        """A second face was lately seen at the gate."""
+        return self.displaced or (self._last is not None and self._time_s - self._crowded_s < CROWD_MEMORY_S)
 
     def update(self, frame: Frame) -> Face | None:
-        if not 0 < frame.time_s - self._time_s <= MAX_GAP_S or frame.intrinsics != self._camera:
+        if self.displaced or not 0 < frame.time_s - self._time_s <= MAX_GAP_S or frame.intrinsics != self._camera:
             self.reset()
         self._time_s, self._camera = frame.time_s, frame.intrinsics
         face = self._search(frame) if self._last is None else self._follow(frame, self._last)
@@ -159,8 +162,7 @@ class Tracker:
             if own.square.holds(other.square):
                 continue
             if other.displaces(own):
-                self.reset()  # the next frame's search finds the nearer one
-                self._time_s = self._displaced_s = frame.time_s
+                self.displaced = True
                 return
             if other.crowds(own):
                 self._crowded_s = frame.time_s
@@ -170,12 +172,12 @@ class Tracker:
         found = [Candidate.of(frame, face) for window in windows for face in self._networks.detect(frame.color, window)]
         return sorted((one for one in found if not one.is_scenery), key=lambda one: one.rank)
 
-    def _find(self, frame: Frame, *, finely: bool = True) -> Array | None:
+    def _find(self, frame: Frame, *, finely: bool = True) -> Mesh | None:
         rounds = search_windows(*frame.color.shape[:2])
         for windows in [*rounds, [replace(rounds[0][0], angle=np.pi)]] if finely else rounds[:1]:
             for candidate in self._candidates(frame, windows):
-                if (landmarks := self._networks.settle_either_way_up(frame.color, candidate.square)) is not None:
-                    return landmarks
+                if mesh := self._networks.settle_either_way_up(frame.color, candidate.square):
+                    return mesh
         return None
 
     def _search(self, frame: Frame) -> Face | None:
@@ -184,8 +186,8 @@ class Tracker:
         self._searched_s = frame.time_s
         if finely := frame.time_s - self._searched_finely_s >= FINE_SEARCH_EVERY_S:
             self._searched_finely_s = frame.time_s
-        landmarks = self._find(frame, finely=finely)
-        return None if landmarks is None else self._measure(frame, landmarks, after_break=True)
+        mesh = self._find(frame, finely=finely)
+        return self._measure(frame, mesh, after_break=True) if mesh else None
 
     def _follow(self, frame: Frame, last: Face) -> Face | None:
         assert self._meshed is not None
@@ -197,24 +199,24 @@ class Tracker:
         if match > MIN_ALIGNMENT and age_s < MESH_EVERY_S:
             thumbnail = THUMBNAIL.cut(frame.color, to_image)
             if age_s < MOVING_MESH_EVERY_S or not (self.watch_mouth and aligner.mouth_moved(thumbnail)):
-                held = meshed.yaw_deg, meshed.pitch_deg, meshed.eye_px
+                held = meshed.yaw_deg, meshed.pitch_deg, meshed.eye_px, meshed.presence
                 return Face(False, False, landmarks, to_image, thumbnail, *held, *self._depth(frame, landmarks))
 
         square = Square.around(landmarks)
-        found = self._networks.mesh(frame.color, square)
-        if found is not None and not square.fits(Square.around(found)):
-            found = self._networks.mesh(frame.color, Square.around(found))
-        if found is None and (found := self._find(frame)) is None:
+        mesh = self._networks.fit(frame.color, square)
+        if mesh.found and not square.fits(Square.around(mesh.landmarks)):
+            mesh = self._networks.fit(frame.color, Square.around(mesh.landmarks))
+        if (found := mesh if mesh.found else self._find(frame)) is None:
             return None
-        return self._measure(frame, found, after_break=not square.holds(Square.around(found)))
+        return self._measure(frame, found, after_break=not square.holds(Square.around(found.landmarks)))
 
-    def _measure(self, frame: Frame, landmarks: Array, *, after_break: bool) -> Face:
+    def _measure(self, frame: Frame, mesh: Mesh, *, after_break: bool) -> Face:
+        landmarks = mesh.landmarks
         to_image = similarity_2d(marks.mean_shape_mm()[marks.STEADY], landmarks[marks.STEADY])
         thumbnail = THUMBNAIL.cut(frame.color, to_image)
         (yaw, pitch), eye_px = marks.pose_deg(landmarks).tolist(), marks.eye_distance(landmarks)
-        face = Face(
-            after_break, True, landmarks, to_image, thumbnail, yaw, pitch, eye_px, *self._depth(frame, landmarks)
-        )
+        depth = self._depth(frame, landmarks)
+        face = Face(after_break, True, landmarks, to_image, thumbnail, yaw, pitch, eye_px, mesh.presence, *depth)
         self._meshed, self._meshed_s = (face, Aligner(cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY))), frame.time_s
         return face
 
