@@ -25,7 +25,7 @@ ALIGNMENT_STEPS, ALIGNED = 3, 0.93
 MIN_ALIGNMENT = 0.85  # correlation with the last mesh frame, under which the mesh runs at once
 CROWD_EVERY_S = 1.3
 CROWD_MEMORY_S = 1.5
-FAR_M, FAR_CROWD_EVERY_S = 0.9, 0.4  # a face beyond this may be a picture or a bystander, with the traveller to come
+FAR_M, FAR_CROWD_EVERY_S = 1.0, 0.5  # a face beyond this may be a picture or a bystander, with the traveller to come
 MIN_LOWER_FILL = 0.25  # with less depth below the nose, that share counts for the whole face
 DEPTH_SPREAD_M = 0.15  # a depth this far from the face's median belongs to something else
 UPPER_FACE = np.s_[16:56, 22:74]  # of the thumbnail: brows to nose
@@ -141,11 +141,13 @@ class Tracker:
         self._time_s, self._camera = frame.time_s, frame.intrinsics
         face = self._search(frame) if self._last is None else self._follow(frame, self._last)
         self._last = face
-        if face is not None:
-            far = frame.depth_m is not None and (face.distance_m or math.inf) > FAR_M
-            if frame.time_s - self._crowd_checked_s >= min(self.crowd_every_s, FAR_CROWD_EVERY_S if far else math.inf):
-                self.look_for_crowd(frame)
+        every_s = min(self.crowd_every_s, FAR_CROWD_EVERY_S) if self._far(frame) else self.crowd_every_s
+        if face is not None and frame.time_s - self._crowd_checked_s >= every_s:
+            self.look_for_crowd(frame)
         return face
+
+    def _far(self, frame: Frame) -> bool:
+        return frame.depth_m is not None and self._last is not None and (self._last.distance_m or math.inf) > FAR_M
 
     def look_for_crowd(self, frame: Frame) -> None:
         """Runs by itself now and then. Call it to be sure about the latest frame."""
@@ -153,9 +155,10 @@ class Tracker:
             return
         self._crowd_checked_s = frame.time_s
         own, (height, width) = Candidate.of(frame, Square.around(self._last.landmarks)), frame.color.shape[:2]
-        side = min(6 * own.square.side if own.distance_m < FAR_M else math.inf, max(height, width))
+        side = min(6 * own.square.side, max(height, width))
         x = float(np.clip(own.square.x, side / 2, max(width - side / 2, side / 2)))
-        for rough in self._candidates(frame, [Square(x, own.square.y, side)]):
+        everywhere = [window for windows in search_windows(height, width) for window in windows]
+        for rough in self._candidates(frame, everywhere if self._far(frame) else [Square(x, own.square.y, side)]):
             if own.square.holds(rough.square) or (landmarks := self._networks.mesh(frame.color, rough.square)) is None:
                 continue
             other = Candidate.of(frame, Square.around(landmarks))
