@@ -1,72 +1,97 @@
-"""The mask figures on real recordings:  python benchmarks/real_data.py DATA_FOLDER"""
+"""Whole presentations from real recordings:  python benchmarks/real_data.py DATA_FOLDER [PART...]
+
+The parts are clips, variations, shells, poor and depth. Run `facegate models fetch` first.
+"""
 
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 
 from facegate.gate import Gate, Policy
-from facegate_export.data.datasets import live_samples
+from facegate_export.data.datasets import split_portraits
+from facegate_export.data.portraits import Portrait
 from facegate_export.evaluation.peer import load_peer
-from facegate_export.mask.features import extract
-from facegate_export.mask.training import LIVE_COPIES, live_threshold
 from facegate_models.bundle import Bundle
-from facegate_models.cues import sigmoid
-from facegate_models.cues.reflectance import mask_logit
 from rigs import real
+from rigs.flawed import FLAWED, flawed
+from rigs.footage import back_and_forth, give_pulse, make_bloodless, under_pulsing_lamp
+
+DEFAULTS, WITHOUT_PULSE = Policy(), Policy(require_pulse=False)
 
 
-def left_out_policies(shared, bundle):
-    """For each clip, the reflectance threshold that training's rule gives from the other people's clips alone."""
-    spec = bundle.manifest.mask
-    with tempfile.TemporaryDirectory() as cache:
-        windows = next(extract(live_samples(shared / "data/live_clips"), [spec], Path(cache), LIVE_COPIES))
-    maps = windows.maps.astype(np.float32)
-    logits = np.array([mask_logit(dict(zip(spec.planes, planes, strict=True)), bundle.networks) for planes in maps])
-    people = np.array([real.SAME_PERSON.get(name, name) for name in windows.person])
-    shipped = max(live_threshold(logits), -1e-3) == -1e-3  # the development set, not these clips, set the threshold
-    limits = {name: live_threshold(logits[people != real.SAME_PERSON.get(name, name)]) for name in real.CLIPS}
-    return {name: Policy(reflectance_threshold=sigmoid(max(v, 0) if shipped else v)) for name, v in limits.items()}
+def describe(verdicts):
+    return "; ".join(f"{one.outcome} {one.capture.seconds:.1f} s {' '.join(one.reasons[:1])}" for one in verdicts)
 
 
-def row(title, bundle, peer, presentations):
-    counts, peer_passed, highest, life = Counter(), 0, 0.0, []
-    for frames, policy in presentations:
-        frames = list(frames)
+def row(title, bundle, presentations, policy, peer=None):
+    counts, peer_passed, highest = Counter(), 0, 0.0
+    for frames in map(list, presentations):
         verdicts = list(Gate(bundle, policy).judge(frames))
-        counts.update(str(verdict.outcome) for verdict in verdicts)
+        counts.update(" ".join([verdict.outcome, *verdict.reasons[:1]]) for verdict in verdicts)
         highest = max(highest, *(verdict.pad.cues.reflectance or 0 for verdict in verdicts))
-        life += [verdict.pad.cues.deformation for verdict in verdicts if verdict.pad.cues.deformation is not None]
-        peer_passed += np.mean([peer.score(frame.color) or 1 for frame in frames[:75:15]]) < 0.5
-    spread = f"{min(life, default=1):.2f} to {max(life, default=1):.2f}"
-    print(
-        f"{title:<28}{dict(counts)!s:<40}peer passed {peer_passed:<4}reflectance <= {highest:.2f}  deformation {spread}"
-    )
+        peer_passed += bool(peer) and np.mean([peer.score(frame.color) or 1 for frame in frames[:75:15]]) < 0.5
+    print(f"{title:<26}{dict(counts)}  reflectance <= {highest:.2f}", f"peer passed {peer_passed}" * bool(peer))
 
 
-def main(shared):
-    bundle, peer = Bundle.load(), load_peer(shared / "networks/peer")
-    policies = left_out_policies(shared, bundle)
+def clips(shared, bundle):
+    """Each of the 17 clips as it is, with its pulse put back, and as a perfect flexible mask for 10 s."""
+    names = [path.stem for path in sorted(shared.glob("data/real_clips/*.mp4"))]
+    for name in [*names, *real.CLIPS]:
+        frames = list(real.real_clip(shared, name) if name in names else real.clip(shared, name))
+        fps = 1 / (frames[1].time_s - frames[0].time_s)
+        bloodless = list(make_bloodless(back_and_forth(frames, round(10 * fps), fps)))
+        forms = {
+            "no pulse required": (frames, WITHOUT_PULSE),
+            "defaults": (frames, DEFAULTS),
+            "given a pulse": (give_pulse(back_and_forth(frames, round(10 * fps), fps)), DEFAULTS),
+            "bloodless": (bloodless, DEFAULTS),
+            "bloodless under a lamp": (under_pulsing_lamp(bloodless), DEFAULTS),
+        }
+        for form, (shown, policy) in forms.items():
+            verdicts = list(Gate(bundle, policy).judge(shown))
+            print(
+                f"{name:<18}{form:<24}{describe(verdicts):<44}reflectance {verdicts[0].pad.cues.reflectance or 0:.2f}"
+            )
+
+
+def variations(shared, bundle):
+    peer = load_peer(shared / "networks/peer")
     for condition in real.CONDITIONS:
-        row(condition, bundle, peer, ((real.clip(shared, name, condition), policies[name]) for name in real.CLIPS))
-    for title, depth in real.ATTACKS.items():
-        row(title, bundle, peer, ((real.clip(shared, name, depth=depth), policies[name]) for name in real.CLIPS))
-    row("a real board's depth", bundle, peer, ((real.face_on_real_board(shared, name), None) for name in real.CLIPS))
-    plays = [(speed, size) for speed in (0.5, 1, 2, 3) for size in (0.7, 1, 2)]
-    row("mannequin", bundle, peer, ((real.mannequin(shared, *play), None) for play in plays))
-    deaf = Policy(reflectance_threshold=1 - 1e-12)
-    pulses = [v.pad.cues.pulse for play in plays for v in Gate(bundle, deaf).judge(real.mannequin(shared, *play))]
-    print("mannequin's pulse scores:", [None if score is None else round(score, 2) for score in pulses])
+        row(condition, bundle, (real.clip(shared, name, condition) for name in real.CLIPS), WITHOUT_PULSE, peer)
+    unseen = (Portrait(path, 80).open()[1] for path in split_portraits(shared / "data/photos", unseen=True))
+    row("unseen portraits", bundle, unseen, Policy(appearance=False))
 
+
+def shells(shared, bundle):
+    """Without the pulse, so that the other cues have to stop them."""
+    peer = load_peer(shared / "networks/peer")
+    for title, depth in real.ATTACKS.items():
+        row(title, bundle, (real.clip(shared, name, depth=depth) for name in real.CLIPS), WITHOUT_PULSE, peer)
+    boards = (real.face_on_real_board(shared, name) for name in real.CLIPS)
+    row("a real board's depth", bundle, boards, WITHOUT_PULSE, peer)
+    plays = (real.mannequin(shared, speed, size, 150) for speed in (0.5, 1, 2, 3) for size in (0.7, 1, 2))
+    row("mannequin", bundle, plays, DEFAULTS, peer)
+
+
+def poor(shared, bundle):
+    people = [list(real.clip(shared, name))[:100] for name in real.CLIPS]
+    for name in FLAWED:
+        row(name, bundle, (flawed(frames, name) for frames in people), WITHOUT_PULSE)
+
+
+def depth(shared, _):
     shapes = list(real.depth_face_shapes(shared))
     accepted = sum(bool(shape and shape.clear and shape.edge < 1) for shape in shapes)
     print(f"relief accepts {accepted} of {len(shapes)} near-frontal faces")
-    print(f"  highest edge: {max(shape.edge for shape in shapes if shape):.2f}")
-    for field in ("relief_mm", "upper_relief_mm"):
-        print(f"  lowest {field}: {min(getattr(shape, field) for shape in shapes if shape):.2f}")
+    measures = [
+        (one.relief_mm, one.upper_relief_mm, one.whole.agreement, one.whole.gain, -one.edge) for one in shapes if one
+    ]
+    print("worst relief, upper relief, agreement, gain and edge:", np.abs(np.min(measures, axis=0)).round(2))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    parts = {part.__name__: part for part in (clips, variations, shells, poor, depth)}
+    for chosen in sys.argv[2:] or parts:
+        parts[chosen](Path(sys.argv[1]), Bundle.load())
