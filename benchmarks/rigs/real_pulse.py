@@ -4,16 +4,21 @@ import itertools
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 
 from facegate.recording import open_recording
+from facegate.simulator.behaviour import PULSE_BPM, PULSE_RMS
 from facegate.simulator.clips import back_and_forth
 from facegate_models.cues.pulse import Pulse
+from facegate_models.cues.pulse.blood import BLOOD_RGB
+from facegate_models.cues.pulse.patches import REGION, REGIONS, ROOM_GRID, SAMPLE_HZ
 from facegate_models.face.stream import FaceStream
 from facegate_models.frame import Frame, Intrinsics
 
 WITH_PULSE = ["still_spectacles", "still_dark_skin", "phone_spectacles"]
 BORDER_PX, BORDER_LEVEL = 40, 110  # some clips are cropped so closely that the chin is cut off
-READ_EVERY = 15
+READ_EVERY = 15  # frames
+PATCH_NOISE = 0.003  # as a share of the level
 
 
 def clip_paths(shared):
@@ -53,3 +58,35 @@ def first_pulse(frames, bundle, suspicions=(0.0,), read_every=READ_EVERY):
             if all(found.values()):
                 break
     return list(found.values())
+
+
+def noise_passes(seed, bundle, bare=(), suspicions=(0.0,), read_every_s=0.2, seconds=10):
+    """For each suspicion in rising order, whether a mask of random patch colours passes.
+
+    The noise is as large as in a compressed clip of someone talking, so chance can reach a pulse's size. Part of it
+    is shared within regions and between them, and the room is blank. The `bare` regions have a true pulse.
+    """
+    rng, samples = np.random.default_rng(seed), seconds * SAMPLE_HZ + 1
+
+    def noise(count):
+        grain, steps = rng.standard_normal((2, samples, count, 3))
+        return rng.uniform(0, 1) * grain + rng.uniform(0.2, 1) * steps.cumsum(axis=0)
+
+    own = noise(len(REGION)) * rng.lognormal(0, 0.4, (len(REGION), 1))
+    shared = rng.uniform(0, 0.3) * noise(len(REGIONS))[:, REGION] + rng.uniform(0, 0.3) * noise(1)
+    time_s = np.arange(samples) / SAMPLE_HZ
+    wave = rng.uniform(*PULSE_RMS) * 2**0.5 * np.sin(2 * np.pi * rng.uniform(*PULSE_BPM) / 60 * time_s)
+    pulse = wave[:, None, None] * np.isin(REGION, bare)[:, None] * BLOOD_RGB
+    skin = np.log([170, 120, 100]) + PATCH_NOISE * (own + shared) + pulse
+    pose, room = np.zeros((samples, 7)), np.zeros((samples, 3 * np.prod(ROOM_GRID)))
+    rows = np.column_stack([np.ones(samples), pose, skin.reshape(samples, -1), room]).astype(np.float32)
+
+    cue, passed = Pulse(bundle), dict.fromkeys(suspicions, False)
+    for index, row in enumerate(rows):
+        cue.history.add(time_s[index], row)
+        if index % round(read_every_s * SAMPLE_HZ) == 0:
+            for cue.suspicion in suspicions:
+                if cue.read().lacks:
+                    break
+                passed[cue.suspicion] = True
+    return list(passed.values())

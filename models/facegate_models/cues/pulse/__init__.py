@@ -23,7 +23,7 @@ HALF_NATS = 5.0  # of the brow, and of the cheeks together: stops an upper or a 
 CHEEK_NATS = 2.0  # of each cheek, which is the smallest region and the noisiest
 LAMP_NATS = 8.0  # this much evidence of a lamp undoes the rest
 LOOKS_S = 10.0
-SUSPICION_GAIN = 0.4  # full suspicion asks for this share more, which makes chance about 100 times rarer
+SUSPICION_GAIN = 0.4  # full suspicion asks for this share more, which a clear pulse reaches within seconds
 SCORE_NATS = 2.0  # a margin of this much moves the score from 0.5 to 0.27
 DOUBT = 0.1
 

@@ -12,8 +12,9 @@ from facegate_models.cues.pulse.patches import BROW, REGION, REGIONS, SAMPLE_HZ,
 from facegate_models.frame import Array
 
 BLOOD_RGB = np.array([0.33, 0.77, 0.53]) / 0.77  # for a unit change of green (de Haan and van Leest, 2014)
-CLIPPING_LEVELS = (238, 250)  # over this range of a patch's mean, its pixels reach 255
-CLIPPED_NOISE = 0.004  # a step: a clipped channel misses changes of brightness, which then look like colour
+CLIPPING_LEVELS = (242, 254)  # over this range of a patch's mean, its pixels reach 255
+CLIPPED_NOISE = 0.03  # a step: a clipped channel misses changes of brightness, which then look like colour
+LEAK = 0.04  # of a change of brightness shows as colour anyway, since no camera's tone curve is an exact power
 NOISE_FLOOR = 3e-4  # a step: less than any camera gives a patch, so that a frozen patch cannot outweigh the rest
 SHRINKAGE = 0.1  # keeps a patch's mix of colours near the quietest for noise that is alike in all channels
 BRIGHTNESS_SHARE = 0.2  # of a patch's change of brightness counts as noise: it shows a turn or a stretch
@@ -44,8 +45,8 @@ GREY = np.full(3, 1 / 3, np.float32)
 class Steps:
     blood: Array
     """(steps, patches): the change of blood volume, as a share of the green level."""
-    brightness: Array
-    """(steps, patches)"""
+    leak: Array
+    """(steps, patches): how much of that a change of brightness could have caused."""
     weight: Array
     """(steps, patches): 0 in a gap."""
     mix: Array
@@ -96,8 +97,8 @@ def _quietest_mixes(steps: Array, weight: Array, clipped: Array) -> Array:
     share = weight / weight.sum(axis=0)
     shared, blind_power = (share * blood * blind).sum(axis=0), (share * blind**2).sum(axis=0)
     blind_power += SHRINKAGE * (share * blood**2).sum(axis=0) + NOISE_FLOOR**2
-    shared += CLIPPED_NOISE**2 * clipped @ AXES.prod(axis=1)
-    blind_power += CLIPPED_NOISE**2 * clipped @ AXES[:, 1] ** 2
+    shared += (CLIPPED_NOISE * clipped) ** 2 @ AXES.prod(axis=1)
+    blind_power += (CLIPPED_NOISE * clipped) ** 2 @ AXES[:, 1] ** 2
     mixes: Array = AXES[:, 0] - (shared / blind_power)[:, None] * AXES[:, 1]
     return mixes
 
@@ -116,7 +117,8 @@ def blood_steps(traces: Traces) -> Steps:
     blood, brightness = np.einsum("tpc,pc->tp", steps, mixes), steps @ GREY
 
     noise = against_region(blood, rough) ** 2 + (BRIGHTNESS_SHARE * against_region(brightness, rough)) ** 2
-    usual = np.median(noise[whole], axis=0) + NOISE_FLOOR**2 + CLIPPED_NOISE**2 * (clipped * mixes**2).sum(axis=1)
+    clipped_leak = np.abs((clipped * mixes).sum(axis=1))
+    usual = np.median(noise[whole], axis=0) + NOISE_FLOOR**2 + (CLIPPED_NOISE * clipped_leak) ** 2
     weight = trust / (noise + BURST_WEIGHT * _around(noise) + USUAL_WEIGHT * usual)
     weight /= weight.mean()
-    return Steps(blood, brightness, weight, weight.mean(axis=0) @ mixes / len(mixes))
+    return Steps(blood, brightness * (LEAK + clipped_leak), weight, weight.mean(axis=0) @ mixes / len(mixes))

@@ -75,7 +75,8 @@ def read_patches(frame: Frame, face: Face) -> Array:
     """One frame as one row: 1, then the fields of `Traces` after `seen`."""
     centres_px = (_from_landmarks() @ face.landmarks[:, :2].astype(np.float32)).reshape(*X_MM.shape, 2)
     pixels = cv2.resize(centres_px, None, fx=PATCH_PX, fy=PATCH_PX)[PATCH_PX:-PATCH_PX, PATCH_PX:-PATCH_PX]
-    skin = _cell_colors(cv2.remap(frame.color, pixels, None, cv2.INTER_LINEAR), SKIN_GRID)[PATCHES]
+    whole, fraction = cv2.convertMaps(pixels, np.empty(0), cv2.CV_16SC2)  # halves the time of the next line
+    skin = _cell_colors(cv2.remap(frame.color, whole, fraction, cv2.INTER_LINEAR), SKIN_GRID)[PATCHES]
     room = _cell_colors(cv2.resize(frame.color, ROOM_PIXELS, interpolation=cv2.INTER_NEAREST), ROOM_GRID)
     lips_mm = math.dist(face.landmarks[LOWER_LIP], face.landmarks[UPPER_LIP]) * EYE_DISTANCE_MM / face.eye_px
     height, width = frame.color.shape[:2]

@@ -20,13 +20,13 @@ RATES = np.flatnonzero((HZ >= 44 / 60) & (HZ <= 148 / 60))  # the fastest has it
 NOISE_BAND = (HZ >= 0.6) & (HZ <= 4.6)
 NOISE_BAND_HZ = NOISE_BAND.sum() * HZ[1]
 SMOOTHING = cv2.getGaussianKernel(27, 0.2 / HZ[1])  # of the noise's spectrum, over 0.2 Hz
+LEAK_BINS = 5  # of HZ: fills the dips beside a flicker's peak, which would draw the rate to them
 PEAK_CYCLES = 0.8  # a rhythm's peak reaches this many cycles a track to either side
 HARMONICS = np.array([1, 2])
 HARMONIC_WEIGHTS = np.array([1, 0.5])  # the second is the weaker, so more of what is found there is noise
 MAX_HARMONIC = 0.6  # of the fundamental's amplitude in the steps, which is 0.3 in the wave itself
 DRIFTS_HZ_S = np.array([0, -0.025, 0.025, -0.05, 0.05])  # a heart's rate changes by up to 3 a minute each second
 DRIFT_NATS = np.array([0, 1, 1, 2, 2])  # what each costs, since a steady rate is the commonest
-LEAK = 0.04  # of a change of brightness shows as colour, since no camera's tone curve is an exact power
 ARTEFACT_RMS = 1.3e-4  # of the green level: a sway colours a mask rhythmically by this much, however long it is seen
 MIN_RMS = 8e-4  # of the green level: the least pulse to expect of a region; the weakest real one has 11e-4
 UNEVENNESS = 0.5  # the pulse's own scatter between patches, as a share of its size
@@ -72,12 +72,12 @@ class Regions:
         self.scatter = steps.weight * against_region(steps.blood, steps.weight)
         self.squared_totals = steps.weight.sum(axis=0) ** 2 @ IN_REGION
         self.noise = cv2.filter2D((power(self.scatter) @ IN_REGION).astype(np.float64), -1, SMOOTHING) + TINY
-        self.leak = LEAK**2 * power((steps.weight * steps.brightness) @ IN_REGION)
+        self.leak = power((steps.weight * steps.leak) @ IN_REGION)
 
     def search(self) -> tuple[int, Array]:
         """The likeliest rate, as an index into HZ, and its phase at each step."""
         excess = np.median((power(self.sums) / self.noise)[NOISE_BAND], axis=0) / np.log(2)
-        noise = self.noise * np.maximum(excess, 1) + self.leak
+        noise = self.noise * np.maximum(excess, 1) + cv2.blur(self.leak, (1, LEAK_BINS))
         mix = self.total / noise
         mix /= np.sqrt((mix**2 * noise).sum(axis=1, keepdims=True))
         time_s = (np.arange(len(self.sums)) - (len(self.sums) - 1) / 2) / SAMPLE_HZ
