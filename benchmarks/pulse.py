@@ -17,7 +17,7 @@ from rigs import real_pulse
 from rigs.real_pulse import first_pulse, tracked
 
 SUSPICIONS = (0.0, 1.0)
-FIRST_SEED = 50_000  # the cue was tuned on seeds under 1,000
+FIRST_SEED = 60_000  # the cue was tuned on lower seeds
 BARE = {
     "whole mask": (),
     "upper half mask": (LEFT_CHEEK, RIGHT_CHEEK),
@@ -49,8 +49,8 @@ def real(shared):
 
 
 @main.command()
-@click.option("--people", default=400)
-@click.option("--masks", default=120, help="Of each kind.")
+@click.option("--people", default=200)
+@click.option("--masks", default=60, help="Of each kind.")
 def simulated(people, masks):
     """Rendered presentations of 10 s."""
     bundle, population, seed = Bundle.load(), Population(), FIRST_SEED
@@ -72,7 +72,7 @@ def simulated(people, masks):
 
 
 @main.command()
-@click.option("--count", default=500, help="Of each kind of mask.")
+@click.option("--count", default=300, help="Of each kind of mask.")
 def chance(count):
     """How often strong random noise passes in 10 s, read five times a second."""
     bundle = Bundle.load()

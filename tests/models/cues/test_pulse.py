@@ -130,6 +130,12 @@ def test_a_white_light_that_pulses_on_the_face_alone_is_no_pulse(bundle, skin):
     assert not found(painted(NOTHING, skin=skin, light=lambda t: 1 + np.float32(beat(t, 72)) * swing), bundle)
 
 
+@pytest.mark.parametrize("skin", [SKIN_RGB, (95, 70, 60)], ids=["light", "dark"])
+def test_the_gloss_of_a_nodding_mask_is_no_pulse(bundle, skin):
+    swing = np.float32(0.008 * FACE[..., None] * (skin[1] / np.array(skin)) ** 2.2)
+    assert not found(painted(NOTHING, skin=skin, light=lambda t: 1 + np.float32(beat(t, 60)) * swing), bundle)
+
+
 @pytest.mark.parametrize(("mains_hz", "fps"), [(50, 30), (50, 12), (60, 29.6)])
 def test_mains_flicker_does_not_hide_a_pulse(bundle, mains_hz, fps):
     def bands(time_s):

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 MIN_S = 2.8  # two beats of the slowest heart
 # The evidence that a pass needs. It allows for every rate, and for a reading at any moment of the first LOOKS_S.
 FACE_NATS = 12.5  # stops a whole mask
-HALF_NATS = 5.0  # of the brow, and of the cheeks together: stops an upper or a lower half mask
-CHEEK_NATS = 2.0  # of each cheek, which is the smallest region and the noisiest
+HALF_NATS = 5.5  # of the brow, and of the cheeks together: stops an upper or a lower half mask
+CHEEK_NATS = 2.3  # of each cheek, which is the smallest region and the noisiest
 LAMP_NATS = 8.0  # this much evidence of a lamp undoes the rest
 LOOKS_S = 10.0
 SUSPICION_GAIN = 0.4  # full suspicion asks for this share more, which a clear pulse reaches within seconds

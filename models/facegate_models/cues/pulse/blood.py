@@ -15,6 +15,8 @@ BLOOD_RGB = np.array([0.33, 0.77, 0.53]) / 0.77  # for a unit change of green (d
 CLIPPING_LEVELS = (242, 254)  # over this range of a patch's mean, its pixels reach 255
 CLIPPED_NOISE = 0.03  # a step: a clipped channel misses changes of brightness, which then look like colour
 LEAK = 0.04  # of a change of brightness shows as colour anyway, since no camera's tone curve is an exact power
+GAMMA = 2.2  # of the 8-bit levels
+GLOSS = 4.0  # weight of a highlight that a whole region shares: unlike a patch's noise, it does not average out
 NOISE_FLOOR = 3e-4  # a step: less than any camera gives a patch, so that a frozen patch cannot outweigh the rest
 SHRINKAGE = 0.1  # keeps a patch's mix of colours near the quietest for noise that is alike in all channels
 BRIGHTNESS_SHARE = 0.2  # of a patch's change of brightness counts as noise: it shows a turn or a stretch
@@ -80,10 +82,15 @@ def like_skin(colors: Array, skin: Array, tint_spread: float = SKIN_TINT) -> Arr
     return likeness
 
 
+def _region_means(values: Array, weight: Array) -> Array:
+    """(steps, patches): for each patch, the weighted mean of its region."""
+    means: Array = ((weight * values) @ IN_REGION / (weight @ IN_REGION + TINY))[:, REGION]
+    return means
+
+
 def against_region(values: Array, weight: Array) -> Array:
-    """What is left of (steps, patches) when each region's weighted mean is taken out: noise, and little pulse."""
-    means = (weight * values) @ IN_REGION / (weight @ IN_REGION + TINY)
-    rest: Array = values - means[:, REGION]
+    """What is left of (steps, patches) when each region's mean is taken out: noise, and little pulse."""
+    rest: Array = values - _region_means(values, weight)
     return rest
 
 
@@ -91,14 +98,28 @@ def _around(values: Array) -> Array:
     return cv2.blur(values, (1, BURST_SAMPLES), borderType=cv2.BORDER_REFLECT)
 
 
-def _quietest_mixes(steps: Array, weight: Array, clipped: Array) -> Array:
-    """(patches, 3): of the mixes that give blood a gain of 1 and brightness none, each patch's least noisy."""
+def _gloss_colours(colors: Array) -> Array:
+    """(patches, 3): a highlight adds the same light to each channel, so it changes the darkest one most."""
+    change = np.exp(-GAMMA * colors.mean(axis=0))
+    colours: Array = change / change.mean(axis=1, keepdims=True)
+    return colours
+
+
+def _quietest_mixes(steps: Array, weight: Array, clipped: Array, gloss: Array) -> Array:
+    """(patches, 3): of the mixes that give blood a gain of 1 and brightness none, each patch's least noisy.
+
+    The noise is the patch's scatter about its region, its clipped channels, and the gloss that changes with a nod.
+    """
     blood, blind = (against_region(steps @ axis, weight) for axis in AXES.T)
     share = weight / weight.sum(axis=0)
     shared, blind_power = (share * blood * blind).sum(axis=0), (share * blind**2).sum(axis=0)
     blind_power += SHRINKAGE * (share * blood**2).sum(axis=0) + NOISE_FLOOR**2
     shared += (CLIPPED_NOISE * clipped) ** 2 @ AXES.prod(axis=1)
     blind_power += (CLIPPED_NOISE * clipped) ** 2 @ AXES[:, 1] ** 2
+    shading = _region_means(steps @ GREY, weight)
+    gloss_power, (gloss_blood, gloss_blind) = GLOSS * (share * shading**2).sum(axis=0), (gloss @ AXES).T
+    shared += gloss_power * gloss_blood * gloss_blind
+    blind_power += gloss_power * gloss_blind**2
     mixes: Array = AXES[:, 0] - (shared / blind_power)[:, None] * AXES[:, 1]
     return mixes
 
@@ -113,7 +134,7 @@ def blood_steps(traces: Traces) -> Steps:
 
     energy = _around((steps @ AXES[:, 0]) ** 2)
     rough = trust / (energy + energy.mean(axis=0) + NOISE_FLOOR**2)
-    mixes = _quietest_mixes(steps, rough, clipped)
+    mixes = _quietest_mixes(steps, rough, clipped, _gloss_colours(traces.skin))
     blood, brightness = np.einsum("tpc,pc->tp", steps, mixes), steps @ GREY
 
     noise = against_region(blood, rough) ** 2 + (BRIGHTNESS_SHARE * against_region(brightness, rough)) ** 2
