@@ -28,7 +28,7 @@ MAX_HARMONIC = 0.6  # of the fundamental's amplitude in the steps, which is 0.3 
 DRIFTS_HZ_S = np.array([0, -0.025, 0.025, -0.05, 0.05])  # a heart's rate changes by up to 3 a minute each second
 DRIFT_NATS = np.array([0, 1, 1, 2, 2])  # what each costs, since a steady rate is the commonest
 ARTEFACT_RMS = 1.3e-4  # of the green level: a sway colours a mask rhythmically by this much, however long it is seen
-MIN_RMS = 8e-4  # of the green level: the least pulse to expect of a region; the weakest real one has 11e-4
+MIN_RMS = 8e-4  # of the green level: the least pulse to expect of a region; the weakest real one has 13e-4
 UNEVENNESS = 0.5  # the pulse's own scatter between patches, as a share of its size
 SHARES = np.array([0.4, 0.7, 1.1])  # how a bare region's pulse may compare with the other regions'
 
