@@ -29,7 +29,7 @@ EMPTY_FRAMES, MIN_EMPTY_FRAMES = 90, 20
 FACE_FRAMES = 90
 LEAVING_FRAMES = 60  # someone who has turned away shows no face, but is still in the picture
 KEPT_FACE_FRAMES = 5000
-MAX_FLICKER = 0.015  # of the brightness; a pulse is about 0.005
+MAX_FLICKER = 0.015  # of the brightness; a pulse is about 0.002
 # Visitors whom the reflectance model stopped must count, or the threshold would be set on the easy ones alone.
 REFLECTANCE_ONLY = {"artificial_reflectance", "no_sign_of_life"}
 WITHOUT_PULSE = Policy(require_pulse=False, appearance=False)  # visitors are known to be people, and set neither limit

@@ -48,18 +48,10 @@ class Policy:
         """Whether what it lacks withholds a pass. Any cue's alarm counts."""
         return {Pulse.name: self.require_pulse, Deformation.name: self.require_sign_of_life}.get(cue.name, True)
 
-    @property
-    def _wanted(self) -> list[type[Cue]]:
-        return [cue for cue in self.cues if self.appearance or cue is not Appearance]
-
-    @property
-    def nothing_seen(self) -> "Assessment":
-        required = tuple(cue.name for cue in self._wanted if self.requires(cue))
-        return Assessment(Pad(threshold=THRESHOLD, required=required), (), (Reason.NO_FACE,))
-
     def start_cues(self, bundle: Bundle) -> list[Cue]:
         thresholds = {Reflectance.name: self.reflectance_threshold}
-        return [cue(bundle, thresholds.get(cue.name, THRESHOLD)) for cue in self._wanted]
+        wanted = [cue for cue in self.cues if self.appearance or cue is not Appearance]
+        return [cue(bundle, thresholds.get(cue.name, THRESHOLD)) for cue in wanted]
 
 
 @dataclass(frozen=True)
@@ -69,6 +61,11 @@ class Assessment:
     """Positive signs of an artefact."""
     missing: tuple[str, ...]
     """What a pass still needs."""
+
+
+def nothing_seen(bundle: Bundle, policy: Policy) -> Assessment:
+    required = tuple(cue.name for cue in policy.start_cues(bundle) if policy.requires(cue) and cue.active)
+    return Assessment(Pad(threshold=THRESHOLD, required=required), (), (Reason.NO_FACE,))
 
 
 def finite(score: float | None) -> float | None:

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 
 from facegate.decision.evidence import Evidence
-from facegate.decision.policy import Assessment, Policy, finite
+from facegate.decision.policy import Assessment, Policy, finite, nothing_seen
 from facegate.decision.verdict import BundleInfo, CaptureLength, Morph, Outcome, Reason, Verdict
 from facegate.reference import Reference
 from facegate_models.bundle import Bundle
@@ -26,7 +26,7 @@ class Presentation:
         self.evidence: Evidence | None = None
         """Of the latest look, also once it has ended. An alarm does not stop it growing, since guidance follows it."""
         self._look: int | None = None
-        self._assessment = policy.nothing_seen
+        self._assessment = nothing_seen(bundle, policy)
         self._alarmed_by: Evidence | None = None
         self._frames, self._started_s, self.seconds = 0, 0.0, 0.0
         self._faces = 0

@@ -94,7 +94,7 @@ def perform(config: Config, bundle: Bundle, picture: Path, stop: threading.Event
                     break
             if kind == "bona_fide":
                 service.gate.explain().write_picture(picture)
-            yield from itertools.islice(empty_gate(SEED), FPS // 2)
+            yield from itertools.islice(empty_gate(SEED), 3 * FPS // 2)
             for _ in range(100):  # until the decision and any alert behind it are heard
                 heard = len(subscriber.decisions) > count
                 subscriber.listen(0.1)

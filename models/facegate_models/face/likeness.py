@@ -26,10 +26,16 @@ LEARNING_S = 1.0  # a view then stays as it is, so that a slow change cannot car
 
 
 @cache
-def _compared() -> Array:
+def _compared_mask() -> Array:
     x, y = UPPER_FACE.grid_mm
     unblinking = np.hypot((np.abs(x) - 31.5) / 18, (y + 1) / 10) > 1
-    return np.flatnonzero(mean_raster(UPPER_FACE).covered & unblinking & (y < LIPS_MM))
+    mask: Array = (mean_raster(UPPER_FACE).covered & unblinking & (y < LIPS_MM)).astype(np.uint8)
+    return mask
+
+
+@cache
+def _compared() -> Array:
+    return np.flatnonzero(_compared_mask())
 
 
 @cache
@@ -66,7 +72,7 @@ class Look:
     @classmethod
     def of(cls, front: Array) -> "Look":
         own, mean = pattern(front), _mean_look()
-        tone = np.log(front.reshape(-1, 3).take(_compared(), axis=0).mean(axis=0) + 8)
+        tone = np.log(np.add(cv2.mean(front, _compared_mask())[:3], 8))
         return cls(_unit(own - (own @ mean) * mean), tone - (1 - BRIGHTNESS_SHARE / 3**0.5) * tone.mean())
 
 

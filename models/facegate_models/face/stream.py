@@ -76,5 +76,11 @@ class FaceStream:
 def tracks(frames: Iterable[Frame], engine: Engine) -> Iterator[Iterator[TrackedFrame]]:
     """Each unbroken run of one person's frames in turn."""
     stream = FaceStream(engine)
-    runs = itertools.groupby(map(stream.update, frames), lambda tracked: tracked and stream.track)
+
+    def track_of(tracked: TrackedFrame | None) -> int | None:
+        if tracked is None:
+            stream.continuity.end_track()
+        return stream.track
+
+    runs = itertools.groupby(map(stream.update, frames), track_of)
     return (filter(None, run) for track, run in runs if track)

@@ -233,5 +233,6 @@ class Tracker:
             return None, 0.0
         distance_m = known[len(known) // 2]
         near = bisect(known, distance_m + DEPTH_SPREAD_M) - bisect(known, distance_m - DEPTH_SPREAD_M)
-        lower = float((np.abs(depth_m[self._lower_probes] - distance_m) < DEPTH_SPREAD_M).mean())
+        lower_m = depth_m[self._lower_probes].tolist()
+        lower = sum(abs(depth - distance_m) < DEPTH_SPREAD_M for depth in lower_m) / len(lower_m)
         return distance_m, near / len(depth_m) if lower >= MIN_LOWER_FILL else lower

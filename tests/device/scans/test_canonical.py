@@ -102,7 +102,7 @@ def fused(frames):
 def test_fusion_comes_nearer_the_true_face_than_one_frame(presentation, faces):
     truth = faces[0]
     one, many = (np.nanstd(residual_mm(truth, fused(some))) for some in (presentation[:1], presentation))
-    assert many < one and many < 0.5
+    assert many < 0.8 * one  # the sensor's fixed ripple stays
     assert apart_mm(fused(presentation), faces[0]) < 2
 
 

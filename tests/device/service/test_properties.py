@@ -80,7 +80,7 @@ def test_no_order_of_frames_faults_and_commands_gives_an_unsound_pass_or_a_secon
                 assert not service._decision_log.faults
                 assert service._outbox._limit
             if standing := service._publisher.standing:
-                assert (track, standing) == (service._judged_track, results[-1])
+                assert (track, standing) == (service._judged_look, results[-1])
         service._interrupt("service_stopped")
         with contextlib.closing(service._outbox):
             recorded = [json.loads(row) for row in read_history(Path(folder), "decision", 0, 1e12)] if results else []

@@ -41,7 +41,7 @@ def beat(time_s, bpm):
 
 
 def shown(color, time_s, landmarks=LANDMARKS):
-    face = Face(1, True, landmarks, TO_IMAGE, color, 0, 0, 63 / PIXEL_MM, 1, None, 0)
+    face = Face(False, True, landmarks, TO_IMAGE, color, 0, 0, 63 / PIXEL_MM, 25, None, 0)
     return TrackedFrame(Frame(color, None, Intrinsics.nominal(WIDTH, HEIGHT), time_s), face, ())
 
 

@@ -13,6 +13,7 @@ from facegate_models.cues.appearance.model import AppearanceModel, Job, appearan
 from facegate_models.cues.appearance.scoring import is_covered, suspicion
 from facegate_models.cues.appearance.views import GOOD_VIEWS, ViewChooser, cut, is_good
 from facegate_models.face.stream import TrackedFrame
+from facegate_models.fetched import SIGLIP, find_fetched
 from facegate_models.frame import Array
 
 if TYPE_CHECKING:
@@ -60,12 +61,13 @@ class Appearance(Cue):
 
     def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
         super().__init__(bundle, threshold)
-        self._chooser = ViewChooser()
+        self._chooser, self._rendered = ViewChooser(), False
         self._model: AppearanceModel | None = None
         self._jobs: tuple[Job[Measurement | None], ...] = ()
 
     def add(self, tracked: TrackedFrame) -> None:
-        if tracked.frame.rendered:
+        self._rendered = tracked.frame.rendered
+        if self._rendered:
             return
         self._model = self._model or appearance_model(self.bundle)
         if self._model and (view := self._chooser.offer(tracked)):
@@ -73,7 +75,7 @@ class Appearance(Cue):
 
     @property
     def active(self) -> bool:
-        return self._model is not None
+        return self._model is not None or (not self._rendered and find_fetched(SIGLIP) is not None)
 
     @property
     def ready(self) -> bool:
