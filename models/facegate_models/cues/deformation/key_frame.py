@@ -21,7 +21,7 @@ X_MM, Y_MM = VIEW.grid_mm[:, USED[0], USED[1]]
 ROWS, COLUMNS = np.indices(X_MM.shape, np.float32)
 
 MOUTH_CORNERS = [61, 291]
-WIDENING_WORTH, LIFT_WORTH = 0.8, 1.2  # how far a millimetre of each pulls the cheeks, against one of the jaw
+WIDENING_WORTH, LIFT_WORTH = 1.4, 2.2  # a millimetre of each pulls the cheeks as much as this much of the jaw's drop
 GRAIN_BLUR_PX = 0.7  # against noise, and so that sampling between two pixels smooths no further
 
 

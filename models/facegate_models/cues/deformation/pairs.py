@@ -8,7 +8,7 @@ from facegate_models.cues.deformation.key_frame import KeyFrame
 KEPT_FRAMES = 80  # ten seconds of mesh frames, at their most frequent
 MAX_TURN_DEG = 10.0  # beyond this, light moves over a rigid face as much as skin does over a live one
 TURN_COST_MM = 0.5  # a degree of turn between two frames costs as much as this much change of the mouth gains
-ENOUGH_CHANGE_MM = 12.0  # much further, and the flow loses the chin and the cheeks change their shading
+ENOUGH_CHANGE_MM = 12.0  # much further, and the flow loses the chin, and the cheeks fold instead of moving
 EXCESS_COST = 1 / 6  # of each millimetre beyond that; a pair that changed too much is better than none
 TRY_COST_MM, COSTLY_TRIES = 2.0, 2  # a frame that was used has told what it knows, so others get their turn
 MIN_PROMISE_MM = 3.5  # the mesh of a resting mouth wavers by less

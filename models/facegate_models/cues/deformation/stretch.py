@@ -15,7 +15,7 @@ from facegate_models.cues.deformation.zones import Within, Zones
 from facegate_models.frame import Array
 
 MIN_ZONE_PX = 30  # fewer pixels settle no fit
-MAX_UPPER_MISMATCH = 0.3  # one face is mostly under 0.15, and two faces are over 0.5
+MAX_UPPER_MISMATCH = 0.35  # one face is mostly under 0.2, and two faces are over 0.55
 ERROR_FLOOR = 0.3  # of the noise; keeps two tiny errors from making a large ratio
 FREEDOM_COST = 0.22  # a free motion fits noise too, so it has to be this much better (in log error) to win a pixel
 FULL_VOTE, MOST_LOST = 0.55, 0.2  # in log error; no pixel counts for more, either way
