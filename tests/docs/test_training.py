@@ -28,7 +28,7 @@ def test_recordings(tmp_path):
     assert json.loads(printed.splitlines()[-1])["outcome"] == "attack"
     first, second = run_blocks("recordings.md", "python", tmp_path).splitlines()
     assert first.startswith("bona_fide () 0.")
-    assert second.startswith("done attack (flat_face")
+    assert second.startswith("open_mouth attack (flat_face")
 
 
 def test_training(tmp_path):

@@ -13,6 +13,7 @@ from facegate_models.frame import Array
 SAME = 0.78  # likeness; simulated masks in their wearers' light reach 0.72, and real strangers in one studio 0.68
 UNLIKE = 0.42  # a grimace stays above this, and a hand or a stranger mostly falls below
 CUT = 0.72  # neighbouring frames that are only this alike, against the pair before, are a break
+TURN_DEG, TURN_S = 6, 0.4  # unless the head is turning: a cut changes the pose once, and a turn twice in this time
 PATIENCE_S = 1.5  # for a look to come back after a grimace or a glance
 STRANGER_PATIENCE_S = 0.35  # likewise, after a break, for a face that has been unlike throughout
 MIN_CLARITY = 0.5  # a noisier picture gets no further allowance
@@ -33,6 +34,7 @@ class Continuity:
     def __init__(self) -> None:
         self._numbers = itertools.count(1)
         self._frontal: Array | None = None
+        self._pose_deg, self._turned_s = (0.0, 0.0), deque([-math.inf] * 2, maxlen=2)
         self._steps: deque[float] = deque(maxlen=CLARITY_FRAMES)
         self.track: int | None = None
         self.look = 0
@@ -53,7 +55,12 @@ class Continuity:
         self._settle()
 
     def _settle(self) -> None:
-        self._unsure_since_s, self._best, self._broken = math.inf, -math.inf, False
+        self._unsure_since_s, self._best, self._lost, self._cut = math.inf, -math.inf, False, False
+
+    @property
+    def _broken(self) -> bool:
+        """Since the last frame that matched, there was a moment in which another person could have come."""
+        return self._lost or self._cut
 
     @property
     def _clarity(self) -> float:
@@ -67,16 +74,20 @@ class Continuity:
     def update(self, time_s: float, face: Face, *, usable: bool) -> Match:
         if self.track is None:
             self._begin_track(next(self._numbers))
-        self._broken |= face.after_break and self._gallery is not None
+        self._lost |= face.after_break and self._gallery is not None
         if face.fresh or self._frontal is None:
-            self._frontal = frontal_map(face)
+            self._frontal, pose_deg = frontal_map(face), (face.yaw_deg, face.pitch_deg)
+            if not face.after_break and math.dist(pose_deg, self._pose_deg) > TURN_DEG:
+                self._turned_s.append(time_s)
+            self._pose_deg = pose_deg
         if not usable:
             self._seen = None
             return Match.UNSURE
         before, seen = self._seen, Look.of(frontal_view(face, self._frontal))
         if before is not None:
             step = float(before.pattern @ seen.pattern)
-            self._broken |= step < CUT * (self._steps[-1] if self._steps else MIN_CLARITY)
+            self._cut |= step < CUT * (self._steps[-1] if self._steps else MIN_CLARITY)
+            self._cut &= time_s - self._turned_s[0] > TURN_S
             self._steps.append(step)
         if self._gallery and (likeness := self._gallery.likeness(seen, self._clarity)) < SAME:
             self._seen, self._best = seen, max(self._best, likeness)

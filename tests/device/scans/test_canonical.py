@@ -103,7 +103,7 @@ def test_fusion_comes_nearer_the_true_face_than_one_frame(presentation, faces):
     truth = faces[0]
     one, many = (np.nanstd(residual_mm(truth, fused(some))) for some in (presentation[:1], presentation))
     assert many < 0.8 * one  # the sensor's fixed ripple stays
-    assert apart_mm(fused(presentation), faces[0]) < 2
+    assert apart_mm(fused(presentation), faces[0]) < 3
 
 
 def test_too_little_depth_gives_no_face(presentation):

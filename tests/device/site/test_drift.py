@@ -53,7 +53,7 @@ def commissioned(seed):
     return DriftMonitor(Profile(serial="S1", scene=scene)), frames
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [0, 4])  # rooms that have edges, without which no blur shows
 @pytest.mark.parametrize("name", CHANGES)
 def test_each_drift_raises_its_own_alert_once(name, seed):
     change, expected = CHANGES[name]

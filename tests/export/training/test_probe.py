@@ -50,11 +50,11 @@ def test_rendered_recordings_train_no_probe(facegate, person, recorded, tmp_path
 
 
 def test_train_and_export_put_a_probe_in_a_bundle_of_format_1(shared, fetched, facegate, bundle, recorded, tmp_path):
-    """Drawn medical masks on real faces stand in for a site's masks."""
+    """Real faces tinted green stand in for a site's masks."""
 
     def view(path, masked):
         picture = read_picture(path)
-        return captures.poor_capture(picture, "blue medical mask" if masked else "compressed", bundle.engine)[0]
+        return captures.poor_capture(picture, "green" if masked else "compressed", bundle.engine)[0]
 
     *known, new = sorted((shared / "data/photos").glob("*_neutral.jpg"))[:7]
     for path, masked in [*((path, False) for path in known), *((path, True) for path in known[:3])]:

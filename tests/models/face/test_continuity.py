@@ -28,24 +28,26 @@ def transaction(bundle, frames):
 
 
 @pytest.mark.parametrize("cover", COVERS)
-def test_a_mask_put_on_after_life_was_shown_does_not_pass_and_the_bare_face_does(bundle, cover):
-    def passes(masked):
+def test_a_mask_put_on_after_life_was_shown_does_not_pass(bundle, cover):
+    def outcomes(masked):
         verdicts = Gate(bundle, POLICY).judge(swap(cover, 401, masked=masked, seconds=3.4))
-        return any(verdict.outcome == "bona_fide" for verdict in verdicts)
+        return [verdict.outcome for verdict in verdicts]
 
-    assert (passes(masked=False), passes(masked=True)) == (True, False)
+    assert "bona_fide" not in outcomes(masked=True)
+    # After a lasting turn the traveller has to show life again, which this one does not.
+    assert outcomes(masked=False) == ["undetermined" if cover == "turn" else "bona_fide"]
 
 
 def test_a_change_of_face_resets_every_cue(bundle):
-    started = []
+    fed = set()
 
     class Counter(Relief):
-        def __init__(self, *arguments):
-            super().__init__(*arguments)
-            started.append(self)
+        def add(self, tracked):
+            super().add(tracked)
+            fed.add(self)
 
     list(Gate(bundle, Policy(cues=(Counter, Deformation))).judge(swap("slow", 400)))
-    assert len(started) == 2
+    assert len(fed) == 2
 
 
 @pytest.mark.parametrize("empty_frames", [0, 12, 45])
