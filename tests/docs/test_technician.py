@@ -31,7 +31,8 @@ def test_the_guide_leads_to_a_sound_gate(facegate, plugins, recorded, open_broke
         if program == "facegate" and NEEDS_A_PERSON not in line:
             scene = "visitors" if "site" in arguments else "replay"
             config.DEFAULT_CONFIG.write_text(
-                f'source = "{scene}:{tmp_path}"\nstate_dir = "."\ngate.appearance = false\nbroker.url = "{open_broker.url}"'
+                f'source = "{scene}:{tmp_path}"\nstate_dir = "."\n'
+                f'gate.appearance = false\nbroker.url = "{open_broker.url}"'
             )
             result = facegate(*arguments, status=None if "doctor" in arguments else 0)
             if arguments[0] == "calibrate" and arguments[1] in STEPS:  # even with no terminal for a progress bar

@@ -59,6 +59,11 @@ class Pulse(Cue):
     def ready(self) -> bool:
         return self.history.span_s >= MIN_S
 
+    @property
+    def watches_mouth(self) -> bool:
+        """Moments in which the lips move count for less, and only the mesh can tell which those are."""
+        return True
+
     def _traces(self) -> Traces | None:
         """None if too little of the track lies between its gaps."""
         traces = self.history.traces() if self.ready else None
