@@ -71,9 +71,11 @@ def calibrated_svm(
     return torch.tensor(slope * weights, dtype=torch.float32), torch.tensor(offset, dtype=torch.float32)
 
 
-def calibrate(scores: Array, positive: Array, odds: float, bona_fide: Array) -> tuple[float, float]:
-    """Platt's slope and offset at the given prior odds, lowered if need be until false alarms are within BPCER."""
+def calibrate(
+    scores: Array, positive: Array, odds: float, bona_fide: Array, bpcer: float = BPCER
+) -> tuple[float, float]:
+    """Platt's slope and offset at the given prior odds, lowered if need be until false alarms are within `bpcer`."""
     platt = LogisticRegression(class_weight="balanced").fit((scores - scores.mean())[:, None], positive)
     slope = max(float(platt.coef_[0, 0]), 0.01)
     offset = platt.intercept_[0] - slope * scores.mean() + np.log(odds)
-    return slope, float(min(offset, -slope * np.quantile(scores[bona_fide], 1 - BPCER)))
+    return slope, float(min(offset, -slope * np.quantile(scores[bona_fide], 1 - bpcer)))

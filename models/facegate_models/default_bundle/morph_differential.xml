@@ -47,13 +47,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="4" name="Constant_14278" type="Const" version="opset1">
+		<layer id="4" name="Constant_18704" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="163840" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="5" name="Multiply_14281" type="Multiply" version="opset1">
+		<layer id="5" name="Multiply_18707" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -69,19 +69,19 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="6" name="Constant_14279" type="Const" version="opset1">
+		<layer id="6" name="Constant_18705" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="163840" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="7" name="Constant_14277" type="Const" version="opset1">
+		<layer id="7" name="Constant_18703" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="163844" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="8" name="Multiply_14282" type="Multiply" version="opset1">
+		<layer id="8" name="Multiply_18708" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -107,7 +107,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="10" name="Constant_14285" type="Const" version="opset1">
+		<layer id="10" name="Constant_18711" type="Const" version="opset1">
 			<data element_type="i64" shape="" offset="163848" size="8" />
 			<output>
 				<port id="0" precision="I64" />
@@ -244,7 +244,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="20" name="Constant_14295" type="Const" version="opset1">
+		<layer id="20" name="Constant_18721" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="163876" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
@@ -256,7 +256,7 @@
 				<port id="0" precision="FP32" names="val_12" />
 			</output>
 		</layer>
-		<layer id="22" name="Constant_14274" type="Const" version="opset1">
+		<layer id="22" name="Constant_18700" type="Const" version="opset1">
 			<data element_type="i64" shape="" offset="163848" size="8" />
 			<output>
 				<port id="0" precision="I64" />
@@ -286,7 +286,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="24" name="Maximum_14296" type="Maximum" version="opset1">
+		<layer id="24" name="Maximum_18722" type="Maximum" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -385,7 +385,7 @@
 				<port id="0" precision="FP32" names="val_15" />
 			</output>
 		</layer>
-		<layer id="32" name="Maximum_14304" type="Maximum" version="opset1">
+		<layer id="32" name="Maximum_18730" type="Maximum" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />
@@ -468,13 +468,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="37" name="Constant_14309" type="Const" version="opset1">
+		<layer id="37" name="Constant_18735" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="163840" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="38" name="Multiply_14312" type="Multiply" version="opset1">
+		<layer id="38" name="Multiply_18738" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -490,7 +490,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="39" name="Constant_14310" type="Const" version="opset1">
+		<layer id="39" name="Constant_18736" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="163840" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
@@ -504,7 +504,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="41" name="Multiply_14313" type="Multiply" version="opset1">
+		<layer id="41" name="Multiply_18739" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32" />

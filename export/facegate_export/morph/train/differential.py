@@ -13,14 +13,15 @@ from facegate_export.morph.generate.captures import with_fixed_errors, worn
 from facegate_export.morph.generate.cohort import CapturedPerson
 from facegate_export.morph.generate.samples import partner, resampled, varied_morph
 from facegate_export.morph.networks.heads import Detector, Differential
-from facegate_export.training.trainer import calibrate, features
+from facegate_export.training.trainer import BPCER, calibrate, features
 from facegate_models.frame import Array
 from facegate_models.morph.comparison import comparison_inputs
 from facegate_models.morph.inputs import texture, texture_window
 
 OWN, MORPH, STRANGER = range(3)
 TRIPLES = 1200
-NOISE_FLOOR = 10  # times the mean variance: real sensors err in ways that the simulated ones do not
+MISMATCHES = 0.08  # of own scans, under errors well beyond a D435's; any fewer, and strangers are accepted
+NOISE_FLOOR = 1  # times the mean variance: real sensors err in ways that the simulated ones do not
 
 
 def comparisons(people: list[CapturedPerson], count: int, seed: int, detector: Detector | None) -> dict[str, Array]:
@@ -72,11 +73,10 @@ def train_differential(
     with torch.no_grad():
         evidence = network.evidence(torch.from_numpy(residual), torch.from_numpy(context)).numpy()
         kinds = np.arange(len(evidence)) % 3
-        for row, kind, others, odds in ((0, MORPH, [OWN], 1 / 10), (1, STRANGER, [OWN, MORPH], 1)):
-            used = np.isin(kinds, [kind, *others])
+        for row, kind, odds, bpcer in ((0, MORPH, 1 / 10, BPCER), (1, STRANGER, 1, MISMATCHES)):
+            used = np.isin(kinds, [kind, OWN])
             seen = evidence * (1, 1, kind == MORPH, kind == MORPH)  # a stranger is known by shape alone
             weights = LogisticRegression(max_iter=1000).fit(seen[used], kinds[used] == kind).coef_[0]
-            # Calling a morph a stranger does no harm, so only own scans bound that threshold.
-            slope, offset = calibrate(evidence[used] @ weights, kinds[used] == kind, odds, kinds[used] == OWN)
+            slope, offset = calibrate(evidence[used] @ weights, kinds[used] == kind, odds, kinds[used] == OWN, bpcer)
             network.logits.weight[row], network.logits.bias[row] = torch.tensor(slope * weights), offset
     return network.eval()
