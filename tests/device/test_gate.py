@@ -192,3 +192,11 @@ def test_a_gate_leaves_the_hosts_opencv_threads_alone(bundle, person):
         assert cv2.getNumThreads() == 3
     finally:
         cv2.setNumThreads(before)
+
+
+def test_a_transaction_that_runs_out_of_time_ends_on_the_same_screen_as_a_pass(bundle, person):
+    gate = Gate(bundle, free_running=False)
+    gate.begin()
+    gate.step(person[0])
+    assert gate.close(None).outcome == "undetermined"
+    assert gate.step(person[1]).guidance == "done"
