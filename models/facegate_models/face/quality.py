@@ -112,12 +112,14 @@ class Flicker:
     """Lamps that beat with the shutter make the face, or bands across it, jump in brightness from frame to frame."""
 
     def __init__(self) -> None:
-        self._levels: Array | None = None
+        self._levels: deque[Array] = deque(maxlen=3)
         self._jumps: deque[bool] = deque(maxlen=FLICKER_FRAMES)
 
     def update(self, face: Face) -> bool:
+        """It reads each frame against its two neighbours, since a turning head changes its brightness steadily."""
         bands = cv2.resize(face.thumbnail[INNER_FACE], (1, 4), interpolation=cv2.INTER_AREA)
-        before, self._levels = self._levels, np.log(bands[:, 0].sum(axis=1) + 24.0)
-        if before is not None and not face.after_break:
-            self._jumps.append(bool(np.sort(np.abs(self._levels - before))[1] > MAX_FLICKER))
+        self._levels.append(np.log(bands[:, 0].sum(axis=1) + 24.0))
+        if len(self._levels) == 3:
+            before, level, after = self._levels
+            self._jumps.append(bool(np.sort(np.abs(level - (before + after) / 2))[1] > MAX_FLICKER))
         return sum(self._jumps) > FLICKER_FRAMES / 2

@@ -138,3 +138,13 @@ def test_evidence_adds_up(pairs_mm2, alive):
     for cheeks_mm2 in pairs_mm2:
         tally.add(Stretch(np.array(cheeks_mm2), np.empty(0), np.empty(0)))
     assert (tally.supple_mm2 > MIN_SUPPLE_MM2) == alive
+
+
+def test_a_lucky_pair_does_not_outweigh_the_rigid_ones_before_it():
+    def total(*pairs):
+        tally = Tally()
+        for cheeks_mm2 in pairs:
+            tally.add(Stretch(np.array(cheeks_mm2), None, None))
+        return tally.supple_mm2
+
+    assert total((-500, -700), (-350, -450), (250, 250)) < MIN_SUPPLE_MM2 < total((-60, -20), (250, 250))

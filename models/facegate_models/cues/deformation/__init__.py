@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 MIN_SUPPLE_MM2 = 300.0  # docs/sign-of-life.md gives the margins on either side
 KEPT_SHARE = 0.9  # of the total at each new pair, so that a small bias cannot add up to life however long it goes on
 MAX_DEBT_MM2 = 50.0  # a cheek that stayed rigid counts against the next pairs, but a stiff moment is soon made good
+RIGID_COST, MAX_RIGID_MM2 = 0.8, 1000.0  # pairs that were rigid as a whole raise the bar, and fade like the totals
 MAX_TIMES_WEAKER_SIDE = 5  # a highlight or a hand is on one side only
 DOUBT = 0.8
 
@@ -25,14 +26,17 @@ class Tally:
     """The running total of each cheek's stretch."""
 
     def __init__(self) -> None:
-        self._cheeks_mm2 = np.zeros(2)
+        self._cheeks_mm2, self._rigid_mm2 = np.zeros(2), 0.0
         self.supple_mm2 = 0.0
         """The most that both cheeks together have reached."""
 
     def add(self, stretch: Stretch) -> None:
         self._cheeks_mm2 = np.maximum(KEPT_SHARE * self._cheeks_mm2 + stretch.cheeks_mm2, -MAX_DEBT_MM2)
+        rigid_mm2 = KEPT_SHARE * self._rigid_mm2 + max(-float(stretch.cheeks_mm2.sum()), 0)
+        self._rigid_mm2 = min(rigid_mm2, MAX_RIGID_MM2)
         weaker, mean = float(self._cheeks_mm2.min()), float(self._cheeks_mm2.mean())
-        self.supple_mm2 = max(self.supple_mm2, min(mean + weaker, MAX_TIMES_WEAKER_SIDE * weaker))
+        both_mm2 = min(mean + weaker, MAX_TIMES_WEAKER_SIDE * weaker)
+        self.supple_mm2 = max(self.supple_mm2, both_mm2 - RIGID_COST * self._rigid_mm2)
 
 
 class Deformation(Cue):

@@ -24,7 +24,8 @@ MIN_APART_PX, MIN_APART = 0.9, 0.1  # nor has one within the rigid fits' error: 
 MIN_PULL_PX = 0.4  # skin that the mouth would move by less may well stay
 RIGID_UNEXPLAINED = 0.2  # of the local contrast; with less left over, a pixel has certainly stayed rigid
 RIGID_LEAD = 1.0  # in log error over the mesh's motion, from which it votes against; in full at twice this
-RIGID_VOTE = 1.25  # against 1 for stretch, since a moving highlight can feign stretch and nothing feigns rigidity
+RIGID_VOTE = 1.25  # against 1 for stretch, since a moving highlight can feign stretch
+CHEEKBONE_SHARE = 0.4  # of a rigid vote there: a highlight stays put on living skin too, and shows most on dark skin
 HIDDEN_CHEEK_MM2 = 150  # a turn of about 15 degrees leaves this little of the far cheek
 HIDDEN_CHEEK_SHARE = 0.1  # of the near cheek's votes, which then stand in for it
 
@@ -46,6 +47,7 @@ def measure_stretch(closed: KeyFrame, opened: KeyFrame) -> Stretch | None:
     if not motion.upper_mismatch() < MAX_UPPER_MISMATCH:
         return None
     votes = _votes(motion, Within(zones.cheeks), closed.smooth) * zones.cheeks
+    votes[(votes < 0) & ~zones.below_nose] *= CHEEKBONE_SHARE
     seen_mm2, won_mm2 = np.array([(side.sum(), votes[side].sum()) for side in zones.sides]).T * VIEW.pixel_mm**2
     lent_mm2 = np.maximum(won_mm2, HIDDEN_CHEEK_SHARE * won_mm2[::-1])
     return Stretch(np.where(seen_mm2 < HIDDEN_CHEEK_MM2, lent_mm2, won_mm2), closed.grey, votes)

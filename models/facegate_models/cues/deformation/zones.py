@@ -61,4 +61,5 @@ class Zones:
         self.cheeks &= np.abs(COLUMNS - nose_x) > NOSE_HALF_WIDTH_PX
         for key in (closed, opened):
             self.cheeks &= ~key.inside(marks.LIPS, CHEEK_FROM_LIPS_MM)
+        self.below_nose = nose_y < ROWS
         self.sides = self.cheeks & (nose_x > COLUMNS), self.cheeks & (nose_x < COLUMNS)
