@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import sys
-import tarfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -176,8 +175,7 @@ def test_the_archive_brings_the_model_to_where_the_installed_release_looks(fetch
     monkeypatch.setattr(archive, "_download", download)
     monkeypatch.setattr(installer, "run", lambda *_, **__: "")
     assert not facegate("package", "-o", tmp_path / "release.tar").stderr
-    with tarfile.open(tmp_path / "release.tar") as packed:
-        packed.extractall(tmp_path, filter="data")
+    subprocess.run(["tar", "-xf", "release.tar"], cwd=tmp_path, check=True)
     machine = installer.Machine(tmp_path / "gate")
     machine.install(installer.Package(tmp_path / "release"))
 

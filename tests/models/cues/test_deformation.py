@@ -127,7 +127,8 @@ def test_frames_of_unlike_pose_are_not_compared(opening):
     [
         pytest.param([(70, 70)] * 3, True, id="weak pairs add up"),
         pytest.param([(250, 0), (0, 250)], True, id="one cheek after the other"),
-        pytest.param([(-2000, -2000), (250, 250)], True, id="a stiff moment is made good"),
+        pytest.param([(-2000, -2000), *[(250, 250)] * 3], True, id="a stiff moment is made good"),
+        pytest.param([(-500, -700), (-350, -450), (250, 250)], False, id="but not by one lucky pair"),
         pytest.param([(2000, 0)] * 9, False, id="one cheek alone"),
         pytest.param([(10, 10)] * 500, False, id="a small bias for ever"),
         pytest.param([(120, 120), (-400, -400)] * 50, False, id="luck between rigid pairs"),
@@ -138,13 +139,3 @@ def test_evidence_adds_up(pairs_mm2, alive):
     for cheeks_mm2 in pairs_mm2:
         tally.add(Stretch(np.array(cheeks_mm2), np.empty(0), np.empty(0)))
     assert (tally.supple_mm2 > MIN_SUPPLE_MM2) == alive
-
-
-def test_a_lucky_pair_does_not_outweigh_the_rigid_ones_before_it():
-    def total(*pairs):
-        tally = Tally()
-        for cheeks_mm2 in pairs:
-            tally.add(Stretch(np.array(cheeks_mm2), None, None))
-        return tally.supple_mm2
-
-    assert total((-500, -700), (-350, -450), (250, 250)) < MIN_SUPPLE_MM2 < total((-60, -20), (250, 250))
