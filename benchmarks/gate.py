@@ -2,7 +2,8 @@
 
     python benchmarks/gate.py DATA_FOLDER [--stages]
 
-A presentation is 75 decoded frames, from a fresh gate to its verdict, with every cue and the morph score.
+A presentation is 75 decoded frames, from a fresh gate to its verdict, with the morph score and every cue but
+appearance, which appearance.py times.
 """
 
 import os
@@ -23,7 +24,7 @@ import cv2
 import numpy as np
 
 from facegate.decision.policy import CUES
-from facegate.gate import Gate
+from facegate.gate import Gate, Policy
 from facegate.simulator.people import Population
 from facegate.simulator.scene import Scene
 from facegate_export.evaluation.peer import Peer
@@ -45,7 +46,7 @@ SIZES = [(640, 480), (848, 480), (1280, 720)]
 ROUNDS = 3
 STAGES = {
     "detector": [(FaceNetworks, "detect")],
-    "mesh": [(FaceNetworks, "mesh")],
+    "mesh": [(FaceNetworks, "fit")],
     "tracking": [(Tracker, "update")],
     "CIIE": [(TopMaps, "push")],
     "TOP": [(TopBuffer, "push"), (TopMaps, "maps")],
@@ -70,12 +71,12 @@ def at_size(frames, size):
 def recordings(shared, size):
     yield "real clips", [list(at_size(real.clip(shared, name), size)) for name in real.CLIPS[::2]]
     yield "mannequin", [list(at_size(real.mannequin(shared), size))]
-    kinds = enumerate(["bona_fide", "bona_fide", "rigid_mask"], start=500)
+    kinds = enumerate(["bona_fide", "bona_fide", "rigid_mask"], start=503)  # all 75 frames are usable
     yield "simulated", [list(Scene(kind, Population().person(n), n, size).frames(WINDOW_FRAMES)) for n, kind in kinds]
 
 
 def run_facegate(bundle, frames):
-    (verdict,) = Gate(bundle).judge(frames)
+    (verdict,) = Gate(bundle, Policy(appearance=False)).judge(frames)
     assert verdict.pad.cues.reflectance is not None and verdict.morph.live is not None, verdict
 
 
