@@ -1,8 +1,9 @@
 #!/bin/sh
-# Installs the Debian packages that the tests drive: a broker, the camera libraries, a browser, a tracer and systemd.
+# Installs the Debian packages that the tests drive: a broker, the camera libraries, a browser, a tracer, systemd,
+# and the libraries that Open3D links to.
 set -eu
-wanted="chromium chromium-driver debootstrap libfreenect-bin libfreenect0.5 libusb-1.0-0 mosquitto mosquitto-clients
-openssl strace systemd"
+wanted="chromium chromium-driver debootstrap libegl1 libfreenect-bin libfreenect0.5 libgl1 libidn2-0 libusb-1.0-0
+libx11-6 mosquitto mosquitto-clients openssl strace systemd"
 
 if ! command -v apt-get >/dev/null; then
     echo "No apt-get here. Install the equivalents of: $wanted"

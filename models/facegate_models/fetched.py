@@ -10,8 +10,8 @@ from facegate_models.bundle import MANIFEST, FileName, known_answer_error, sha25
 from facegate_models.engine import Engine, EngineName, Network
 from facegate_models.errors import InputError
 
-SIGLIP = "siglip-base-patch16-224"
-"""A folder's name, which must change whenever the weights or the graph's interface do."""
+SIGLIP, DLIB = "siglip-base-patch16-224", "dlib-face-resnet-v1"
+"""Folders' names. Each must change whenever the weights or the graph's interface do."""
 
 FOLDER_VARIABLE = "FACEGATE_MODELS"
 IN_RELEASE = Path("share/facegate/models")

@@ -30,3 +30,4 @@ state_dir_option = click.option("--state-dir", type=PATH, metavar="DIR", help="W
 source_option = click.option(
     "--source", metavar="SOURCE", help="realsense[:SERIAL], kinect, simulated or a recording.  [default: the config's]"
 )
+out_option = click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="Gets the results.")

@@ -1,0 +1,81 @@
+"""The commands that score and make morphs. They run on the base install."""
+
+import json
+from pathlib import Path
+
+import click
+
+from facegate.commands import PATH, bundle_option, engine_option, json_option
+from facegate_models.engine import EngineName
+from facegate_models.errors import InputError
+
+
+@click.command()
+@click.argument("scans", metavar="SCAN...", nargs=-1, required=True, type=PATH)
+@bundle_option
+@engine_option
+@json_option
+def score(scans: tuple[Path, ...], bundle: Path | None, engine: EngineName, as_json: bool) -> None:
+    """Score PLY, OBJ or GLB scans, or folders of them: 0 is bona fide, 1 a morph."""
+    from facegate.reference import read_reference
+    from facegate_export.data.scans import scans_in
+    from facegate_models.bundle import Bundle
+    from facegate_models.cues import THRESHOLD
+    from facegate_models.morph.scorer import MorphScorer
+
+    loaded, faults = Bundle.load(bundle, engine), 0
+    for path in scans_in(scans):
+        try:
+            reference = read_reference(path, loaded)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            faults += 1
+            continue
+        assert reference.face is not None and reference.score is not None
+        evidence = "colour" if MorphScorer(loaded).sees_color(reference.face) else "shape"
+        if as_json:
+            fields = {"scan": str(path), "score": reference.score, "threshold": THRESHOLD, "evidence": evidence}
+            click.echo(json.dumps(fields))
+        else:
+            finding = "not flagged" if reference.score < THRESHOLD else "morph suspected"
+            basis = "by its colour" if evidence == "colour" else "by shape alone, which shows few morphs"
+            click.echo(f"{path}: {reference.score:.2f}, {finding} ({basis})")
+    if faults:
+        raise SystemExit(2)
+
+
+@click.command()
+@click.argument("scans", metavar="[A B]", nargs=-1, type=PATH)
+@click.option("-o", "--out", type=PATH, required=True, help="A .ply, .obj or .glb file; with --pairs, a folder.")
+@click.option("--pairs", type=PATH, metavar="CSV|DIR", help="A list (first, second), or a folder of people to pair.")
+@click.option("--count", type=click.IntRange(1), help="With --pairs, stop after this many.")
+@click.option("--alpha", type=click.FloatRange(0, 1), default=0.5, help="The share of the first face.")
+@click.option("--method", type=click.Choice(["keypoints", "flow"]), default="keypoints", help="The paper's, or ours.")
+@click.option("--side-views", is_flag=True, help="Also fill the gaps that yaw and pitch reveal.")
+def make(
+    scans: tuple[Path, ...],
+    out: Path,
+    pairs: Path | None,
+    count: int | None,
+    alpha: float,
+    method: str,
+    side_views: bool,
+) -> None:
+    """Morph two scans, to train and test detectors. A preview picture is written beside the morph."""
+    if len(scans) != (0 if pairs else 2) or not 0 <= alpha <= 1:
+        raise click.UsageError("name two scans or give --pairs, and keep --alpha between 0 and 1")
+    from tqdm import tqdm
+
+    from facegate_export.morph.generate.making import LIST, Maker, pairs_from, preview_of
+
+    maker = Maker(alpha, method, side_views)
+    if pairs is None:
+        click.echo(f"Wrote {out} ({maker.make(scans[0], scans[1], out):,} points) and {preview_of(out)}")
+        return
+    todo = pairs_from(pairs, count)
+    faults = [str(fault) for fault in tqdm(maker.make_all(todo, out), total=len(todo), disable=None) if fault]
+    click.echo(f"Wrote {len(todo) - len(faults)} of {len(todo)} morphs, listed in {out / LIST}")
+    for fault in dict.fromkeys(faults):
+        click.echo(f"Error: {fault}", err=True)
+    if faults:
+        raise SystemExit(2)
