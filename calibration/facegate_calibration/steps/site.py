@@ -32,6 +32,7 @@ KEPT_FACE_FRAMES = 5000
 MAX_FLICKER = 0.015  # of the brightness; a pulse is about 0.002
 # Visitors whom the reflectance model stopped must count, or the threshold would be set on the easy ones alone.
 REFLECTANCE_ONLY = {"artificial_reflectance", "no_sign_of_life"}
+THRESHOLD_CHECKS = {"reflectance": "reflectance threshold", "morph": "live morph threshold"}
 WITHOUT_PULSE = Policy(require_pulse=False, appearance=False)  # visitors are known to be people, and set neither limit
 
 
@@ -41,7 +42,7 @@ class Survey:
     """The end of the longest unbroken stretch with no face, or of the last of several long ones."""
     placements: deque[Placement] = field(default_factory=lambda: deque(maxlen=KEPT_FACE_FRAMES))
     scores: list[tuple[float, float]] = field(default_factory=list)
-    """Reflectance and morph, one pair a visitor."""
+    """Reflectance and live morph, one pair a visitor."""
     left_out: int = 0
 
     def count(self, verdict: Verdict) -> bool:
@@ -147,7 +148,7 @@ def set_thresholds(survey: Survey, bundle: Bundle, false_alarm_rate: float) -> t
         remedy = (
             "false alarms will stay above that rate; improve the light, or train a bundle on this site's recordings"
         )
-        checks.append(check(f"{name} threshold", wanted <= high, finding, remedy))
+        checks.append(check(THRESHOLD_CHECKS[name], wanted <= high, finding, remedy))
     site = SiteThresholds(bundle_id=bundle.id, false_alarm_rate=false_alarm_rate, visitors=len(survey.scores), **values)
     return site, checks
 
@@ -184,7 +185,7 @@ def check_site(
             people.plot(*np.transpose(survey.scores), ".", label="visitors")
             people.axvline(thresholds.reflectance, color="C3", label="thresholds")
             people.axhline(thresholds.morph, color="C3")
-            people.set(title="Visitors' scores", xlabel="reflectance", ylabel="morph", xlim=(0, 1), ylim=(0, 1))
+            people.set(title="Visitors' scores", xlabel="reflectance", ylabel="live morph", xlim=(0, 1), ylim=(0, 1))
             people.legend()
         else:
             people.plot(*np.transpose([(100 * p.right, 100 * p.down) for p in survey.placements]), ".")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from facegate.decision.verdict import Cues, Pad, Reason
 from facegate_models.bundle import Bundle
-from facegate_models.cues import MAX_WITHOUT_ALARM, THRESHOLD, Cue, Reading
+from facegate_models.cues import MAX_WITHOUT_ALARM, THRESHOLD, Cue, Reading, logit, sigmoid
 from facegate_models.cues.appearance import Appearance
 from facegate_models.cues.deformation import Deformation
 from facegate_models.cues.pulse import Pulse
@@ -30,7 +30,8 @@ class Policy:
     require_pulse: bool = True
     reflectance_threshold: float = THRESHOLD
     """A site's own, on the bundle's scale. The published score is shifted so that its limit stays at 0.5."""
-    morph_threshold: float = THRESHOLD
+    live_morph_threshold: float = THRESHOLD
+    """Likewise, for `morph.live` alone. A site's visitors are live faces, and say nothing about documents."""
     cues: tuple[type[Cue], ...] = CUES
     appearance: bool = True
     """False leaves the appearance cue out, even where its model has been fetched."""
@@ -39,7 +40,8 @@ class Policy:
     """Its name in the gate's config, for the decision."""
 
     def __post_init__(self) -> None:
-        if not (0 < self.deadline_s < math.inf and 0 < self.reflectance_threshold < 1 and 0 < self.morph_threshold < 1):
+        thresholds = self.reflectance_threshold, self.live_morph_threshold
+        if not (0 < self.deadline_s < math.inf and all(0 < threshold < 1 for threshold in thresholds)):
             raise InputError(f"the deadline must be positive and each threshold between 0 and 1: {self}")
         if not (self.require_pulse or self.require_sign_of_life):
             raise InputError("a pass needs at least one proof of life: require a pulse, or the sign of life")
@@ -47,6 +49,10 @@ class Policy:
     def requires(self, cue: Cue | type[Cue]) -> bool:
         """Whether what it lacks withholds a pass. Any cue's alarm counts."""
         return {Pulse.name: self.require_pulse, Deformation.name: self.require_sign_of_life}.get(cue.name, True)
+
+    def live_morph_score(self, score: float) -> float:
+        """From the bundle's scale to the published one, on which every morph score has its limit at 0.5."""
+        return sigmoid(logit(score) - logit(self.live_morph_threshold))
 
     def start_cues(self, bundle: Bundle) -> list[Cue]:
         thresholds = {Reflectance.name: self.reflectance_threshold}

@@ -8,7 +8,7 @@ from facegate.decision.policy import Assessment, Policy, finite, nothing_seen
 from facegate.decision.verdict import BundleInfo, CaptureLength, Morph, Outcome, Reason, Verdict
 from facegate.reference import Reference
 from facegate_models.bundle import Bundle
-from facegate_models.cues import WINDOW_FRAMES
+from facegate_models.cues import THRESHOLD, WINDOW_FRAMES
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Frame
@@ -84,7 +84,7 @@ class Presentation:
 
     def conclude(self, cut_short: str | None = None, *, may_pass: bool = False) -> Verdict:
         """Never raises: a fault in the last measurements is one more reason not to pass."""
-        morph = Morph(threshold=self._policy.morph_threshold)
+        morph = Morph(threshold=THRESHOLD)
         doubts = [cut_short] if cut_short else []
         try:
             self._assess_the_rest()
@@ -129,9 +129,9 @@ class Presentation:
 
     def _morph(self) -> tuple[Morph, list[str]]:
         """The live face's morph risk is only published. A reference has to be measured and found sound."""
-        reference, threshold, scorer = self._reference, self._policy.morph_threshold, MorphScorer(self._bundle)
+        reference, threshold, scorer = self._reference, THRESHOLD, MorphScorer(self._bundle)
         face = self.judged.fusion.result() if self.judged else None
-        live = None if face is None else finite(scorer.live(face))
+        live = None if face is None else finite(self._policy.live_morph_score(scorer.live(face)))
         if reference is None:
             return Morph(live=live, threshold=threshold), []
         if reference.face is None:

@@ -56,6 +56,7 @@ class SiteThresholds(Record):
     bundle_id: str
     reflectance: Score
     morph: Score
+    """Of `morph.live` alone. Release 0.1.0 refuses a profile with any other key here, and a gate can roll back."""
     false_alarm_rate: Score
     visitors: int
 
@@ -87,7 +88,7 @@ class Profile(Record):
         values: dict[ThresholdName, float] = {"reflectance": site.reflectance, "morph": site.morph}
         if not all(limits[name][0] <= value <= limits[name][1] for name, value in values.items()):
             return {}, f"the site's thresholds are outside the bundle's limits, {remedy}"
-        return {f"{name}_threshold": value for name, value in values.items()}, None
+        return {"reflectance_threshold": site.reflectance, "live_morph_threshold": site.morph}, None
 
 
 def load_profile(state_dir: Path) -> Profile | None:

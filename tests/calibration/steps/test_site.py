@@ -132,7 +132,7 @@ def test_recorded_visitors_set_thresholds_for_this_bundle_alone(facegate, record
     facegate(*from_visitors, 0.2, status=None)
     profile, bundle = load_profile(tmp_path), Bundle.load(None)
     thresholds, alert = profile.site_thresholds(bundle.id, bundle.site_limits)
-    assert profile.scene and set(thresholds) == {"reflectance_threshold", "morph_threshold"} and alert is None
+    assert profile.scene and set(thresholds) == {"reflectance_threshold", "live_morph_threshold"} and alert is None
 
     facegate(*command)
     assert load_profile(tmp_path).thresholds == profile.thresholds

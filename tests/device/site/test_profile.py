@@ -74,7 +74,7 @@ def test_any_value_is_loaded_or_refused_in_one_line(tmp_path_factory, key, value
 
 
 def test_thresholds_apply_only_to_their_own_bundle_and_within_its_limits():
-    assert PROFILE.site_thresholds("b1", LIMITS) == ({"reflectance_threshold": 0.6, "morph_threshold": 0.4}, None)
+    assert PROFILE.site_thresholds("b1", LIMITS) == ({"reflectance_threshold": 0.6, "live_morph_threshold": 0.4}, None)
     assert Profile(serial="S1").site_thresholds("b1", LIMITS) == ({}, None)
     for bundle_id, limits in [("b2", LIMITS), ("b1", LIMITS | {"reflectance": (0.3, 0.55)})]:
         thresholds, alert = PROFILE.site_thresholds(bundle_id, limits)
