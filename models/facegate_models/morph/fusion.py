@@ -83,6 +83,10 @@ class FaceFusion:
         z_mm = _mean_depth(np.concatenate([pose(patch.points_m()).reshape(-1, 3) for patch, pose in posed]))
         return _painted(z_mm, *posed[0]) if coverage(z_mm) >= MIN_COVERAGE else None
 
+    def true_size(self) -> float:
+        """How much larger the real face is than the `result`, which has the mean face's size."""
+        return float(np.median([1000 / np.linalg.norm(pose.matrix[0, :3]) for _, pose in self._posed()]))
+
     def _posed(self) -> list[tuple[_FacePatch, Pose]]:
         """The best frame is fitted to the mean face, and the others to the best."""
         posed: list[tuple[_FacePatch, Pose]] = []
