@@ -38,6 +38,7 @@ class Reason(StrEnum):
     REFERENCE_MISMATCH = "reference_mismatch"
     # The gate itself
     UNKNOWN_LANE = "unknown_lane"
+    ENROLMENT_NOT_ALLOWED = "enrolment_not_allowed"
     CANCELLED = "cancelled"
     SENSOR_FAULT = "sensor_fault"
     CALIBRATION_FAULT = "calibration_fault"
