@@ -149,6 +149,7 @@ class GateConfig(Section):
     deadline_s: float = Field(default=10.0, ge=3, le=MAX_DEADLINE_S)  # 75 frames take 2.5 s
     require_pulse: bool = True
     publish_portrait: bool = False
+    allow_enrolment: bool = False
     appearance: bool = True
 
 
@@ -197,6 +198,7 @@ def load_config(
     device_id: str | None = None,
     state_dir: Path | None = None,
     bundle: Path | None = None,
+    require_pulse: bool | None = None,
 ) -> Config:
     """Reads `path`, or else DEFAULT_CONFIG if there is one. The other arguments override it. Raises InputError."""
     if path is None and DEFAULT_CONFIG.exists():
@@ -211,6 +213,7 @@ def load_config(
         (settings, "state_dir", state_dir and state_dir.expanduser().absolute()),
         (settings.setdefault("broker", {}), "url", broker),
         (settings.setdefault("models", {}), "bundle", bundle and bundle.expanduser().absolute()),
+        (settings.setdefault("gate", {}), "require_pulse", require_pulse),
     ]
     for section, key, value in overrides:
         if value is not None and isinstance(section, dict):

@@ -62,11 +62,11 @@ def _sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Anyone may read it, since root writes what the service reads."""
+def write_atomically(path: Path, content: bytes, mode: int = 0o644) -> None:
+    """By default anyone may read it, since root writes what the service reads."""
     with atomically(path) as draft:
         draft.write_bytes(content)
-        draft.chmod(0o644)
+        draft.chmod(mode)
 
 
 def stored_format(database: sqlite3.Connection, path: Path, supported: int) -> int:

@@ -33,6 +33,14 @@ class Step:
     progress: float | None = None
     """The share of the time to the deadline that has gone, while someone is being prompted."""
 
+    def withdrawal(self, look: int | None) -> str | None:
+        """Why a pass that was given to this look no longer holds, if it does not."""
+        if self.tracked is None:
+            return Reason.FACE_LOST
+        if self.tracked.look != look or Flaw.FACE_CHANGED in self.tracked.flaws:
+            return Flaw.FACE_CHANGED
+        return Flaw.SECOND_FACE if Flaw.SECOND_FACE in self.tracked.flaws else None
+
 
 class Gate:
     """Free-running, each person gets one verdict. Otherwise each `begin` does."""

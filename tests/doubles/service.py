@@ -93,6 +93,39 @@ class ScriptedCamera:
         self.resting = resting
 
 
+class Playing:
+    """Shows its frames from the first that is awaited, as fast as they are taken."""
+
+    dropped = 0
+
+    def __init__(self, frames=(), kind="simulated"):
+        self.kind = kind
+        self.load(frames)
+
+    def load(self, frames):
+        self.started = self.played = False
+        self._frames = iter(frames)
+
+    def read(self, timeout_s):
+        frame = next(self._frames, None) if self.started else None
+        self.played = self.started and frame is None
+        return frame or time.sleep(timeout_s)
+
+    def hold(self, held, face):
+        pass
+
+    def rest(self, resting):
+        pass
+
+
+def playing_service(config, bundle, feed):
+    """With the real core. Each transaction starts the feed."""
+    service = loop.Service(config, bundle, feed)
+    begin = service.gate.begin
+    service.gate.begin = lambda *arguments: (begin(*arguments), setattr(feed, "started", True))
+    return service
+
+
 def scripted_service(config, camera, profile=None):
     with mock.patch.object(loop, "Gate", ScriptedGate):
         return loop.Service(config, SCRIPTED_BUNDLE, camera, profile)

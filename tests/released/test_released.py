@@ -34,6 +34,7 @@ DOCUMENTED = {
     "facegate_models.errors": ["InputError"],
     "facegate_models.frame": ["Frame", "Intrinsics"],
 }
+RELEASED_TOPICS = [topic for topic in TOPICS if topic.name != "enrolment"]
 
 
 @pytest.fixture
@@ -99,7 +100,7 @@ def test_the_dashboards_store_keeps_every_row(stored):
         assert {query: store.database.execute(query).fetchall() for query in before} == before
 
 
-@pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.name)
+@pytest.mark.parametrize("topic", RELEASED_TOPICS, ids=lambda topic: topic.name)
 def test_a_message_of_each_topic(stored, topic):
     path = stored / "messages" / topic.name
     if topic.message is Status:

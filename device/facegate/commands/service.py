@@ -67,24 +67,44 @@ def demo(dashboard: bool, screen: bool) -> None:
 @click.option("--device-id", metavar="ID", help="The gate to ask.")
 @click.option("--reference", type=PATH, metavar="SCAN", help="The document's 3D face: a PLY, OBJ or GLB file.")
 @click.option("--lane", metavar="NAME", help="A policy under [lanes] in the gate's config.")
+@click.option(
+    "--enrol", type=PATH, metavar="DIR", help="Instead, ask for a portrait and a 3D face, and write them here."
+)
 def door(
-    config: Path | None, broker: str | None, device_id: str | None, reference: Path | None, lane: str | None
+    config: Path | None,
+    broker: str | None,
+    device_id: str | None,
+    reference: Path | None,
+    lane: str | None,
+    enrol: Path | None,
 ) -> None:
     """Run one transaction as a door would. Exits 0 to open, and 1 to stay shut.
 
-    The gate must be in command mode. Its result is printed as JSON.
+    The gate must be in command mode. Its result is printed as JSON. With --enrol, 0 means that the face was written.
     """
     from facegate.config import load_config
+    from facegate.enrolment.folder import check_folder, write_enrolment
     from facegate.messaging.door import Door, read_scan
 
     settings = load_config(config, broker=broker, device_id=device_id)
     scan = read_scan(reference) if reference else None
     timeout_s = None if lane else settings.gate.deadline_s + 2
-    admission = Door(settings.broker, settings.device_id).admit(scan, timeout_s, lane=lane)
-    if admission.result:
-        click.echo(admission.result.model_dump_json())
-    click.echo("open" if admission.open else f"stay shut: {admission.cause}", err=True)
-    raise SystemExit(0 if admission.open else 1)
+    client = Door(settings.broker, settings.device_id)
+    if enrol:
+        check_folder(enrol)
+        answer = client.enrol(scan, timeout_s, lane=lane)
+        if answer.result and answer.face:
+            write_enrolment(enrol, answer.result, answer.face)
+        result, done = answer.result, answer.face is not None
+        text = f"enrolled in {enrol}" if done else f"not enrolled: {answer.cause}"
+    else:
+        admission = client.admit(scan, timeout_s, lane=lane)
+        result, done = admission.result, admission.open
+        text = "open" if done else f"stay shut: {admission.cause}"
+    if result:
+        click.echo(result.model_dump_json())
+    click.echo(text, err=True)
+    raise SystemExit(0 if done else 1)
 
 
 @click.command()

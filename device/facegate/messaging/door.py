@@ -3,6 +3,7 @@
 import contextlib
 import time
 import uuid
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -14,6 +15,7 @@ from facegate.decision.verdict import Outcome
 from facegate.messaging.connection import BrokerError, Connection
 from facegate.messaging.messages import (
     COMMAND,
+    ENROLMENT,
     MAX_COMMAND_BYTES,
     MAX_SCAN_BYTES,
     PORTRAIT,
@@ -21,11 +23,14 @@ from facegate.messaging.messages import (
     RESULT_LIFETIME,
     STATUS,
     Cancel,
+    EnrolledFace,
+    Enrolment,
     Portrait,
     ReferenceScan,
     Result,
     Start,
     Status,
+    Topic,
     encode,
     now,
 )
@@ -35,6 +40,7 @@ START_LIFETIME = timedelta(seconds=5)
 MAX_CLOCK_LEAD = timedelta(seconds=0.5)  # a gate whose clock runs ahead would lengthen its passes by as much
 SETTLE_S = 0.05
 PROMPT_ANSWER_S = 0.3
+ENROLMENT_WAIT_S = 5.0  # it is sent half a second after the pass, and is about 1 MB
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,14 @@ class Admission:
     result: Result | None = None
     portrait: bytes | None = None
     """A JPEG of the judged face, if the gate publishes portraits."""
+
+
+@dataclass(frozen=True)
+class EnrolmentAnswer:
+    face: EnrolledFace | None
+    cause: str
+    """Why there is no face, for the log; empty if there is one."""
+    result: Result | None = None
 
 
 def read_scan(path: Path) -> ReferenceScan:
@@ -61,14 +75,19 @@ def read_scan(path: Path) -> ReferenceScan:
         raise InputError(f"{path}: a reference scan must be a .ply, .obj or .glb file") from error
 
 
-def objection(result: Result, at: datetime) -> str:
-    """Why a result of the door's own transaction does not open it at this time; empty if it does."""
+def doubt(result: Result) -> str:
+    """Why a result does not vouch for a living person at the gate; empty if it does."""
     if result.withdrawn:
         return "the pass was withdrawn"
     if result.outcome != Outcome.BONA_FIDE:
         return f"{result.outcome}: {', '.join(result.reasons)}"
-    if result.source != "camera":
-        return f"the source is {result.source}, not a camera"
+    return "" if result.source == "camera" else f"the source is {result.source}, not a camera"
+
+
+def objection(result: Result, at: datetime) -> str:
+    """Why a result of the door's own transaction does not open it at this time; empty if it does."""
+    if cause := doubt(result):
+        return cause
     if at >= result.expires:
         return "the pass has expired"
     if result.expires - at > RESULT_LIFETIME + MAX_CLOCK_LEAD:
@@ -77,7 +96,7 @@ def objection(result: Result, at: datetime) -> str:
 
 
 class Door:
-    """Each `admit` has a connection and a transaction id of its own, so nothing from one traveller reaches the next."""
+    """Each request has a connection and a transaction id of its own, so nothing from one traveller reaches the next."""
 
     def __init__(self, broker: BrokerConfig, device: str) -> None:
         self._broker, self._device = broker, check_device_id(device)
@@ -92,19 +111,44 @@ class Door:
         Open the door at once or not at all. A broker fault is an Admission that stays shut; a scan over the size
         limit or an unusable credential file raises InputError.
         """
-        timeout_s = (MAX_DEADLINE_S + 2 if lane else 12.0) if timeout_s is None else timeout_s
-        deadline, transaction, expires = time.monotonic() + timeout_s, uuid.uuid4().hex, now() + START_LIFETIME
         try:
-            start = Start(action="start", transaction=transaction, expires=expires, reference=reference, lane=lane)
+            with self._transaction(reference, timeout_s, lane, enrol=False) as transaction:
+                return transaction.admission()
+        except (BrokerError, _Unanswered) as error:
+            return Admission(False, str(error))
+
+    def enrol(
+        self, reference: ReferenceScan | None = None, timeout_s: float | None = None, *, lane: str | None = None
+    ) -> EnrolmentAnswer:
+        """Like `admit`, but asks for the portrait and the 3D face of a pass, and opens no door."""
+        try:
+            with self._transaction(reference, timeout_s, lane, enrol=True) as transaction:
+                return transaction.enrolment()
+        except (BrokerError, _Unanswered) as error:
+            return EnrolmentAnswer(None, str(error))
+
+    @contextlib.contextmanager
+    def _transaction(
+        self, reference: ReferenceScan | None, timeout_s: float | None, lane: str | None, *, enrol: bool
+    ) -> Iterator["_Transaction"]:
+        timeout_s = (MAX_DEADLINE_S + 2 if lane else 12.0) if timeout_s is None else timeout_s
+        deadline, name, expires = time.monotonic() + timeout_s, uuid.uuid4().hex, now() + START_LIFETIME
+        try:
+            start = Start(
+                action="start", transaction=name, expires=expires, reference=reference, lane=lane, enrol=enrol
+            )
         except ValidationError as error:
             raise InputError("a lane's name has 1 to 64 letters, digits, - or _") from error
         if len(command := encode(start)) > MAX_COMMAND_BYTES:
-            raise InputError(f"the reference scan makes a command over the limit of {MAX_COMMAND_BYTES >> 20} MiB")
-        try:
-            with contextlib.closing(Connection(self._broker, f"door-{transaction}")) as connection:
-                return _Transaction(connection, self._device, transaction).run(command, deadline)
-        except BrokerError as error:
-            return Admission(False, str(error))
+            raise InputError(f"the reference makes a command over the limit of {MAX_COMMAND_BYTES >> 20} MiB")
+        with contextlib.closing(Connection(self._broker, f"door-{name}")) as connection:
+            transaction = _Transaction(connection, self._device, name)
+            transaction.start(command, ENROLMENT if enrol else PORTRAIT, deadline)
+            yield transaction
+
+
+class _Unanswered(Exception):
+    pass
 
 
 class _Transaction:
@@ -112,25 +156,46 @@ class _Transaction:
         self._connection, self._device, self._id = connection, device, transaction
         self._result: Result | None = None
         self._portrait: Portrait | None = None
+        self._enrolment: Enrolment | None = None
         self._absence = ""
 
-    def run(self, command: bytes, deadline: float) -> Admission:
-        self._connection.subscribe([topic.of(self._device) for topic in (RESULT, PORTRAIT, STATUS)], qos=0)
+    def start(self, command: bytes, face_topic: Topic, deadline: float) -> None:
+        """Returns once there is a result, or raises _Unanswered."""
+        self._connection.subscribe([topic.of(self._device) for topic in (RESULT, face_topic, STATUS)], qos=0)
         answer = self._connection.deliver(COMMAND.of(self._device), command)
         if answer.is_failure:
-            return Admission(False, f"the broker refused the command: {answer}")
-        self._listen(0)
-        while self._result is None and not self._absence and time.monotonic() < deadline:
-            self._listen(min(deadline - time.monotonic(), 0.5))
+            raise _Unanswered(f"the broker refused the command: {answer}")
+        self._listen_until(lambda: self._result is not None, deadline)
         if self._result is None:
             cancel = Cancel(action="cancel", transaction=self._id)
             self._connection.publish(COMMAND.of(self._device), encode(cancel), qos=COMMAND.qos)
-            return Admission(False, self._absence or "no result in time; is the gate in command mode?")
-        while not objection(self._result, now()) and not self._caught_up():
+            raise _Unanswered(self._absence or "no result in time; is the gate in command mode?")
+
+    @property
+    def _answer(self) -> Result:
+        assert self._result is not None
+        return self._result
+
+    def admission(self) -> Admission:
+        while not objection(self._answer, now()) and not self._caught_up():
             pass
-        cause = objection(self._result, now()) or self._absence  # a gate that has gone can withdraw nothing
-        jpeg = self._portrait.jpeg if self._portrait and self._portrait.id == self._result.id else None
-        return Admission(not cause, cause, self._result, jpeg)
+        cause = objection(self._answer, now()) or self._absence  # a gate that has gone can withdraw nothing
+        jpeg = self._portrait.jpeg if self._portrait and self._portrait.id == self._answer.id else None
+        return Admission(not cause, cause, self._answer, jpeg)
+
+    def enrolment(self) -> EnrolmentAnswer:
+        self._listen_until(lambda: bool(self._enrolment or doubt(self._answer)), time.monotonic() + ENROLMENT_WAIT_S)
+        if cause := doubt(self._answer):
+            return EnrolmentAnswer(None, cause, self._answer)
+        if self._enrolment and self._enrolment.id == self._answer.id:
+            return EnrolmentAnswer(self._enrolment.face, "", self._answer)
+        lost = f"the pass brought no face; check that the broker's ACL allows {ENROLMENT.of(self._device)}"
+        return EnrolmentAnswer(None, self._absence or lost, self._answer)
+
+    def _listen_until(self, done: Callable[[], bool], deadline: float) -> None:
+        self._listen(0)
+        while not (done() or self._absence) and time.monotonic() < deadline:
+            self._listen(min(deadline - time.monotonic(), 0.5))
 
     def _caught_up(self) -> bool:
         """Whether the broker answers promptly before and after a pause.
@@ -157,6 +222,9 @@ class _Transaction:
         elif topic == PORTRAIT.of(self._device):
             portrait = Portrait.model_validate_json(payload)
             self._portrait = portrait if portrait.transaction == self._id else self._portrait
+        elif topic == ENROLMENT.of(self._device):
+            enrolment = Enrolment.model_validate_json(payload)
+            self._enrolment = enrolment if enrolment.transaction == self._id else self._enrolment
         else:
             result = Result.model_validate_json(payload)
             ours = (result.device, result.transaction) == (self._device, self._id) and not retained

@@ -145,6 +145,43 @@ class Portrait(Versioned):
     jpeg: Base64
 
 
+class QualityComponent(Message):
+    native: float = Field(allow_inf_nan=False, description="The measurement itself.")
+    value: int = Field(ge=0, le=100, description="100 is best.")
+
+
+class Quality(Message):
+    """Components of ISO/IEC 29794-5. T is the distance from between the eyes to the chin."""
+
+    head_pose_yaw: QualityComponent = Field(description="In degrees.")
+    head_pose_pitch: QualityComponent = Field(description="In degrees.")
+    head_pose_roll: QualityComponent = Field(description="In degrees, before the portrait was set upright.")
+    eyes_open: QualityComponent = Field(description="The opening of the narrower eye, over T.")
+    mouth_closed: QualityComponent = Field(description="The gap between the lips, over T.")
+    sharpness: QualityComponent = Field(description="Detail at 2 mm against contrast. Not the standard's measure.")
+    under_exposure_prevention: QualityComponent = Field(description="The share of the face at a luminance up to 25.")
+    over_exposure_prevention: QualityComponent = Field(description="The share at a luminance of 247 or more.")
+    dynamic_range: QualityComponent = Field(description="The entropy of the face's luminance, in bits.")
+    inter_eye_distance: QualityComponent = Field(description="In pixels.")
+    head_size: QualityComponent = Field(description="T over the portrait's height.")
+
+
+class EnrolledFace(Message):
+    model_config = ConfigDict(val_json_bytes="base64")
+
+    jpeg: Base64 = Field(repr=False, description="The portrait, framed as in a passport.")
+    ply: Base64 = Field(repr=False, description="The coloured 3D face at its true size: millimetres, y up, facing +z.")
+    quality: Quality
+
+
+class Enrolment(Versioned):
+    """The face of a pass that has stood for half a second, if its start command asked for it."""
+
+    id: str = Field(description="The result's id.")
+    transaction: str | None
+    face: EnrolledFace
+
+
 class ReferenceScan(Message):
     model_config = ConfigDict(extra="forbid", val_json_bytes="base64")
 
@@ -165,6 +202,11 @@ class Start(Versioned):
         default=None,
         description="Names a policy under [lanes] in the gate's config.",
         exclude_if=lambda lane: lane is None,  # a gate refuses any field that it does not know
+    )
+    enrol: bool = Field(
+        default=False,
+        description="Asks for the portrait and the 3D face of a pass. The gate's config must allow it.",
+        exclude_if=lambda enrol: not enrol,
     )
 
 
@@ -196,8 +238,9 @@ DECISION = Topic("decision", Decision, "The record: at least once, in order, thr
 ALERT = Topic("alert", Alert, "For dashboards: at least once, in order, through the outbox.", qos=1)
 GUIDANCE = Topic("guidance", Prompt, "For the traveller's screen: on each change, and 1 to 5 times a second.", qos=0)
 PORTRAIT = Topic("portrait", Portrait, "For the matcher, just before the result; off by default.", qos=0)
+ENROLMENT = Topic("enrolment", Enrolment, "For the door that asked, after a pass; off by default.", qos=0)
 STATUS = Topic("status", Status, "Whether the service is connected; `offline` is its last will.", qos=1, retain=True)
 HEALTH = Topic("health", Health, "For dashboards: on each change of state, and every 10 s.", qos=1, retain=True)
 COMMAND = Topic("command", Command, "From the gate's controller: start or cancel a transaction.", qos=1)
 
-TOPICS = (RESULT, DECISION, ALERT, GUIDANCE, PORTRAIT, STATUS, HEALTH, COMMAND)
+TOPICS = (RESULT, DECISION, ALERT, GUIDANCE, PORTRAIT, ENROLMENT, STATUS, HEALTH, COMMAND)

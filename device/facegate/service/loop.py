@@ -9,7 +9,9 @@ from dataclasses import dataclass, replace
 
 from facegate.config import Config
 from facegate.decision.verdict import BundleInfo, Guidance, Reason, Verdict
-from facegate.gate import Gate, Policy, Step
+from facegate.enrolment.cue import enrolling, with_portrait_advice
+from facegate.enrolment.pending import PendingEnrolment
+from facegate.gate import Gate, Step
 from facegate.messaging.gate_client import GateClient
 from facegate.messaging.messages import MAX_COMMAND_LIFETIME, AlertKind, Cancel, Prompt, ReferenceScan, Start, now
 from facegate.messaging.outbox import Outbox, StorageError
@@ -18,12 +20,12 @@ from facegate.sensors.capture import EndOfStream, Feed, SensorFault
 from facegate.service.decision_log import DecisionLog, without_pass
 from facegate.service.health import HealthMonitor
 from facegate.service.host import notify_systemd, release_memory
+from facegate.service.policies import site_policies
 from facegate.service.publisher import LivePublisher, prompt_for
 from facegate.site.drift import DriftMonitor
 from facegate.site.profile import Profile
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
-from facegate_models.face.quality import Flaw
 from facegate_models.frame import Frame
 
 TURN_S = 0.05  # the longest that a command or a deadline waits for the loop
@@ -43,6 +45,7 @@ log = logging.getLogger(__name__)
 class Transaction:
     id: str
     close_at: float
+    enrols: bool = False
 
 
 class Service:
@@ -55,10 +58,10 @@ class Service:
         self._client = GateClient(config, self._outbox)
         self._decision_log = DecisionLog(config.device_id, feed.kind, self._outbox, self._client)
         self._publisher = LivePublisher(self._client)
-        policy = self._policy(profile)
-        self._policies: dict[str | None, Policy] = {None: policy}
-        self._policies |= {name: replace(policy, lane=name, **dict(lane)) for name, lane in config.lanes.items()}
-        self.gate = Gate(bundle, policy, free_running=not self._by_command)
+        self._policies, objection = site_policies(config, bundle, profile)
+        if objection:
+            self._decision_log.alert(AlertKind.PROFILE_IGNORED, objection)
+        self.gate = Gate(bundle, self._policies[None], free_running=not self._by_command)
         info = BundleInfo(id=bundle.id, trained_on=bundle.trained_on)
         self._health = HealthMonitor(config, info, feed, self._outbox, self._client, self._decision_log)
         self._drift = DriftMonitor(profile if feed.kind == "camera" else None)
@@ -70,16 +73,6 @@ class Service:
         self._judged_look: int | None = None
         self._tries = 0
         self._frame_at = self._sound_since = time.monotonic()
-
-    def _policy(self, profile: Profile | None) -> Policy:
-        gate = self._config.gate
-        policy = Policy(deadline_s=gate.deadline_s, require_pulse=gate.require_pulse, appearance=gate.appearance)
-        if profile is None:
-            return policy
-        thresholds, objection = profile.site_thresholds(self._bundle.id, self._bundle.site_limits)
-        if objection:
-            self._decision_log.alert(AlertKind.PROFILE_IGNORED, objection)
-        return replace(policy, **thresholds)  # type: ignore[arg-type]
 
     def run(self, stop: threading.Event) -> None:
         """Blocks until `stop` is set or the feed ends. Raises InputError at a recording's unsound frame."""
@@ -166,12 +159,15 @@ class Service:
             self._interrupt(Reason.CANCELLED)
             policy = self._policies.get(start.lane) or replace(self._policies[None], lane=start.lane)
             close_at = arrived_at + policy.deadline_s - DELIVERY_MARGIN_S
-            self._transaction, self._tries = Transaction(start.transaction, close_at), 0
+            self._transaction, self._tries = Transaction(start.transaction, close_at, start.enrol), 0
             if self._decision_log.faults:
                 self._conclude(self.gate.refuse(self._decision_log.fault_reasons[0], policy))
             elif start.lane not in self._policies:
                 self._conclude(self.gate.refuse(Reason.UNKNOWN_LANE, policy))
+            elif start.enrol and not self._config.gate.allow_enrolment:
+                self._conclude(self.gate.refuse(Reason.ENROLMENT_NOT_ALLOWED, policy))
             else:
+                policy = enrolling(policy) if start.enrol else policy
                 self._prompting = self._transaction
                 self.gate.begin(self._reference(start.reference) if start.reference else None, policy)
             if start.reference and len(start.reference.data) > LARGE_SCAN_BYTES:
@@ -195,6 +191,9 @@ class Service:
         self._health.count_frame()
         try:
             step = self.gate.step(frame)
+            if reason := step.withdrawal(self._judged_look):
+                self._publisher.withdraw(reason)
+            self._publisher.enrol(step)
             drifts = list(self._drift.update(frame, occupied=step.tracked is not None))
         except Exception as error:
             if AlertKind.INTERNAL_FAULT not in self._decision_log.faults:
@@ -216,22 +215,17 @@ class Service:
                 self._decision_log.clear_fault(kind)
 
     def _follow(self, step: Step) -> None:
-        if step.tracked is None:
-            self._publisher.withdraw(Reason.FACE_LOST)
-        elif step.tracked.look != self._judged_look or Flaw.FACE_CHANGED in step.tracked.flaws:
-            self._publisher.withdraw(Flaw.FACE_CHANGED)
-        elif Flaw.SECOND_FACE in step.tracked.flaws:
-            self._publisher.withdraw(Flaw.SECOND_FACE)
+        enrols = self._prompting is not None and self._prompting.enrols
         if step.verdict:
             self._judged_look = step.tracked.look if step.tracked else None
-            self._conclude(step.verdict)
+            self._conclude(step.verdict, PendingEnrolment.after(self.gate, step) if enrols else None)
         if not (prompting := step.guidance not in (Guidance.IDLE, Guidance.DONE)):
             self._prompting = None
         judging = prompting and step.track is not None
         if judging and step.track != self._track:
             self._tries += 1
         self._track = step.track
-        self._publisher.guide(prompt_for(step))
+        self._publisher.guide(prompt_for(with_portrait_advice(step) if enrols else step))
         self._feed.hold(judging, step.tracked.face.box if step.tracked else None)
         self._feed.rest(step.track is None and not prompting)
 
@@ -254,13 +248,13 @@ class Service:
         self._track = self._prompting = None
         self._publisher.guide(Prompt(guidance=Guidance.IDLE))
 
-    def _conclude(self, verdict: Verdict | None) -> None:
+    def _conclude(self, verdict: Verdict | None, pending: PendingEnrolment | None = None) -> None:
         if verdict is None:
             return
         result = self._decision_log.record(verdict, self._transaction.id if self._transaction else None, self._tries)
         self._transaction, self._tries = None, 0
         self.decisions += 1
         wanted = self._config.gate.publish_portrait and verdict.capture.frames > 0
-        self._publisher.result(result, self.gate.portrait() if wanted else None)
+        self._publisher.result(result, self.gate.portrait() if wanted else None, pending)
         if Reason.INTERNAL_FAULT in verdict.reasons and AlertKind.INTERNAL_FAULT not in self._decision_log.faults:
             self._raise_fault(AlertKind.INTERNAL_FAULT, "a presentation could not be scored; see the log")

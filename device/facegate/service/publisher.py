@@ -1,4 +1,4 @@
-"""The live messages: results for the door, guidance for the screen, and portraits for the matcher."""
+"""The live messages: results for the door, guidance for the screen, and the faces that the config allows."""
 
 import logging
 import math
@@ -8,9 +8,10 @@ import cv2
 
 from facegate.decision.guidance import face_place
 from facegate.decision.verdict import Guidance, Outcome
+from facegate.enrolment.pending import PendingEnrolment
 from facegate.gate import Step
 from facegate.messaging.gate_client import GateClient
-from facegate.messaging.messages import GUIDANCE, PORTRAIT, RESULT, Portrait, Prompt, Result, now
+from facegate.messaging.messages import ENROLMENT, GUIDANCE, PORTRAIT, RESULT, Enrolment, Portrait, Prompt, Result, now
 from facegate_models.frame import Array
 
 GUIDANCE_EVERY_S = 1.0  # it is not retained, and a screen may have just started
@@ -25,20 +26,30 @@ class LivePublisher:
         self._prompt, self._guided_at = Prompt(guidance=Guidance.IDLE), -math.inf
         self.standing: Result | None = None
         """The last pass, until it is withdrawn."""
+        self._pending: PendingEnrolment | None = None
 
-    def result(self, result: Result, portrait: Array | None) -> None:
+    def result(self, result: Result, portrait: Array | None, pending: PendingEnrolment | None) -> None:
         if portrait is not None:
             jpeg = cv2.imencode(".jpg", cv2.cvtColor(portrait, cv2.COLOR_RGB2BGR))[1].tobytes()
             self._client.send_live(PORTRAIT, Portrait(id=result.id, transaction=result.transaction, jpeg=jpeg))
         self._client.send_live(RESULT, result)
         self.standing = result if result.outcome == Outcome.BONA_FIDE else None
+        self._pending = pending if self.standing else None
         log.info("decision %s: %s", result.sequence or "(not recorded)", " ".join([result.outcome, *result.reasons]))
 
     def withdraw(self, reason: str) -> None:
         """Takes back a pass that has not yet expired, if there is one."""
         if self.standing and now() < self.standing.expires:
             self._client.send_live(RESULT, self.standing.withdrawal(reason))
-        self.standing = None
+        self.standing = self._pending = None
+
+    def enrol(self, step: Step) -> None:
+        """Sends the face of the standing pass, once that is due."""
+        if self.standing and (pending := self._pending) and pending.due(step):
+            self._pending = None
+            message = Enrolment(id=self.standing.id, transaction=self.standing.transaction, face=pending.face())
+            self._client.send_live(ENROLMENT, message)
+            log.info("decision %s: enrolled", self.standing.sequence)
 
     def guide(self, prompt: Prompt | None = None) -> None:
         """None repeats the last."""

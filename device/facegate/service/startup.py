@@ -44,15 +44,22 @@ def _load_appearance_model(config: Config, bundle: Bundle) -> bool:
     return model is not None
 
 
+def load_models(config: Config) -> Bundle:
+    """The bundle, and all else that judging takes. Raises InputError for what is damaged, or needed and missing."""
+    _require_appearance_model(config)
+    bundle = config.models.load_bundle()
+    _load_appearance_model(config, bundle)
+    return bundle
+
+
 def serve(config: Config) -> None:
     start_logging()
     stop = stop_on_signals()
     check_credentials(config.broker)
     profile = load_profile(config.state_dir)
-    _require_appearance_model(config)
+    _require_appearance_model(config)  # before the camera is touched
     with own_folder(config.state_dir), Capture(config.source, profile, config.camera) as capture:
-        bundle = config.models.load_bundle()  # while the camera opens
-        _load_appearance_model(config, bundle)
+        bundle = load_models(config)  # while the camera opens
         Service(config, bundle, capture, profile).run(stop)
 
 

@@ -9,10 +9,10 @@ from facegate.messaging.messages import TOPICS
 from facegate_models.errors import InputError
 from rigs.brokers import DEVICE, Mosquitto, Subscriber, wait_for
 
-GATE_WRITES = {"result", "decision", "alert", "guidance", "portrait", "status", "health"}
+GATE_WRITES = {"result", "decision", "alert", "guidance", "portrait", "enrolment", "status", "health"}
 RIGHTS = {  # reads, writes
     DEVICE: ({"command"}, GATE_WRITES),
-    "door-07": ({"result", "portrait", "status"}, {"command"}),
+    "door-07": ({"result", "portrait", "enrolment", "status"}, {"command"}),
     "screen-07": ({"guidance", "status", "health"}, set()),
     "dashboard": ({"decision", "alert", "status", "health"}, set()),
 }

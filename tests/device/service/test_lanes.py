@@ -1,14 +1,12 @@
 """Lanes, and the traveller's screen around an alarm: the real gate and service, behind mosquitto."""
 
 import itertools
-import time
 
 import pytest
 
-from doubles.service import running, start
+from doubles.service import Playing, playing_service, running, start
 from facegate.gate import Policy
 from facegate.messaging.door import Door
-from facegate.service.loop import Service
 from facegate.simulator.behaviour import Behaviour
 from facegate.simulator.scene import simulate
 from facegate_models.errors import InputError
@@ -17,32 +15,12 @@ from rigs.brokers import DEVICE, configure, wait_for
 LANES = {"accessible": {"deadline_s": 30, "require_sign_of_life": False}}
 
 
-class Playing:
-    """Shows its frames from the first that is awaited, as fast as they are taken."""
-
-    kind, dropped = "simulated", 0
-
-    def __init__(self, frames):
-        self._frames, self.started = iter(frames), False
-
-    def read(self, timeout_s):
-        return (next(self._frames, None) if self.started else None) or time.sleep(timeout_s)
-
-    def hold(self, held, face):
-        pass
-
-    def rest(self, resting):
-        pass
-
-
 @pytest.fixture
 def serve(broker, observer, bundle, tmp_path):
     def service(feed, deadline_s=10):
         gate = {"mode": "command", "deadline_s": deadline_s}
-        made = Service(configure(broker.config(), tmp_path / "state", gate=gate, lanes=LANES), bundle, feed)
-        begin = made.gate.begin
-        made.gate.begin = lambda *arguments: (begin(*arguments), setattr(feed, "started", True))
-        return running(made)
+        config = configure(broker.config(), tmp_path / "state", gate=gate, lanes=LANES)
+        return running(playing_service(config, bundle, feed))
 
     return service
 
@@ -54,7 +32,7 @@ def test_someone_who_cannot_open_their_mouth_passes_in_the_accessible_lane_alone
     with serve(feed := Playing(frames), deadline_s=4):
         observer.wait("status")
         usual = door.admit().result
-        feed.__init__(frames)
+        feed.load(frames)
         accessible, unknown = (door.admit(lane=lane).result for lane in ("accessible", "express"))
     assert (usual.lane, usual.outcome) == (None, "undetermined") and "no_sign_of_life" in usual.reasons
     assert (accessible.lane, accessible.outcome) == ("accessible", "bona_fide")

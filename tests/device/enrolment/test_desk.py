@@ -1,0 +1,149 @@
+"""`facegate enrol`, and the choice of its frames."""
+
+import io
+import json
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+import trimesh
+from PIL import Image
+
+from facegate.enrolment.cue import EnrolmentCue, enrolling, with_portrait_advice
+from facegate.gate import Gate, Policy
+from facegate.sensors.sources import Source
+from facegate.simulator.scene import empty_gate, simulate
+from facegate_models.face.landmarks import eye_distance
+from facegate_models.face.portrait_quality import EYELIDS, INNER_LIPS, eyes_to_chin_px
+from facegate_models.face.stream import FaceStream
+
+
+@pytest.fixture
+def enrol(facegate, tmp_path, monkeypatch):
+    """Runs the command on frames, as a recording that need not be written."""
+
+    def run(frames, *options, status=0):
+        monkeypatch.setattr(Source, "frames", lambda _: iter(frames))
+        monkeypatch.setattr("facegate.service.startup.is_rendered", lambda _: True)
+        result = facegate("enrol", "--source", tmp_path, "-o", tmp_path / "out", "--json", *options, status=status)
+        assert (tmp_path / "out").exists() == (status == 0)
+        return result.objects[0]
+
+    return run
+
+
+def moved_up(frame, pixels):
+    color, depth_m = (np.roll(image, -pixels, axis=0) for image in (frame.color, frame.depth_m))
+    return replace(frame, color=color, depth_m=depth_m)
+
+
+def test_a_recording_gives_private_files_that_other_tools_read(facegate, person_folder, tmp_path):
+    (record,) = facegate("enrol", "--source", person_folder, "-o", tmp_path / "é", "--json").objects
+    files = {path.name: path for path in (tmp_path / "é").iterdir()}
+    assert {name: path.stat().st_mode & 0o777 for name, path in files.items()} == dict.fromkeys(
+        ["portrait.jpg", "face.ply", "enrolment.json"], 0o600
+    )
+    assert json.loads(files["enrolment.json"].read_text()) == record
+    assert (record["outcome"], record["source"], record["pad"]["required"][-1]) == (
+        "bona_fide",
+        "recording",
+        "enrolment",
+    )
+    quality = record["enrolment"]["quality"]
+    assert quality["mouth_closed"]["native"] < 0.02 and quality["eyes_open"]["native"] > 0.085
+    assert quality["inter_eye_distance"]["native"] == pytest.approx(60, abs=2)
+    portrait = Image.open(io.BytesIO(files["portrait.jpg"].read_bytes()))
+    assert (portrait.format, portrait.size) == ("JPEG", (240, 320))
+    cloud = trimesh.load(files["face.ply"])
+    assert cloud.extents[:2] == pytest.approx((150, 180), rel=0.15) and cloud.colors[:, :3].std() > 10
+    assert "already exists" in facegate("enrol", "--source", person_folder, "-o", tmp_path / "é", status=2).stderr
+
+
+def test_the_simulator_enrols_its_first_traveller(facegate, tmp_path):
+    text = facegate("enrol", "--source", "simulated", "-o", tmp_path).stdout
+    assert text.startswith("bona_fide") and "head_pose_yaw              100" in text
+
+
+def test_an_attack_and_an_empty_gate_get_nothing(enrol):
+    record = enrol(simulate("flat_print", 2, 20), status=1)
+    assert (record["outcome"], record["enrolment"]) == ("attack", None)
+    assert enrol([next(empty_gate())], status=1)["reasons"] == ["no_face"]
+
+
+def test_a_pass_that_is_withdrawn_at_once_gets_nothing_unless_the_recording_just_ends(enrol, person, bundle):
+    (passed,) = Gate(bundle, enrolling(Policy())).judge(person)
+    shown = person[: passed.capture.frames + 5]
+    gone = replace(person[len(shown)], color=np.zeros_like(person[0].color))
+    record = enrol([*shown, gone], status=1)
+    assert (record["outcome"], record["reasons"]) == ("undetermined", ["face_lost"])
+    assert enrol(shown)["outcome"] == "bona_fide"
+
+
+def test_a_head_at_the_edge_would_pass_but_is_not_enrolled_and_is_told_to_move(enrol, person, bundle):
+    eyes_y = Gate(bundle).step(person[0]).tracked.face.to_image[1, 2]
+    frames = [moved_up(frame, round(eyes_y) - 90) for frame in person]
+    assert [verdict.outcome for verdict in Gate(bundle).judge(frames)] == ["bona_fide"]
+    assert enrol(frames, status=1)["reasons"] == ["portrait_cut_off"]
+    step = Gate(bundle).step(frames[0])
+    assert (step.guidance, with_portrait_advice(step).guidance) == ("hold_still", "centre_face")
+
+
+def test_bad_options_are_refused_before_the_camera_is_opened(facegate, tmp_path):
+    (tmp_path / "file").touch()
+    for options, cause in [
+        (["-o", tmp_path / "file/below"], "not a folder"),
+        (["-o", tmp_path, "--lane", "express"], "no [lanes.express]"),
+        (["-o", tmp_path, "--lane", "express", "--no-require-pulse"], "its own rule"),
+    ]:
+        assert cause in facegate("enrol", "--source", "simulated", *options, status=2).stderr
+
+
+def posed(tracked, eyes=0.09, mouth=0.01, **face):
+    """The same frame, with a mesh that reads those openings."""
+    landmarks, down = tracked.face.landmarks.copy(), np.array([0, eyes_to_chin_px(tracked.face), 0])
+    for (upper, lower), opening in zip([*EYELIDS, INNER_LIPS], [eyes, eyes, mouth], strict=True):
+        landmarks[lower] = landmarks[upper] + opening * down
+    return replace(tracked, face=replace(tracked.face, landmarks=landmarks, **face))
+
+
+@pytest.fixture(scope="module")
+def tracked(bundle, person):
+    return FaceStream(bundle.engine).update(person[0])
+
+
+def test_the_best_frame_is_frontal_sharp_and_neutral_and_no_blink_or_other_face_is_kept(tracked, bundle):
+    soft = cv2.GaussianBlur(tracked.face.thumbnail, (0, 0), 0.5)
+    best, turned = posed(tracked, yaw_deg=2), posed(tracked, yaw_deg=12)
+    parted, softer = posed(tracked, mouth=0.06, yaw_deg=0), posed(tracked, thumbnail=soft, yaw_deg=2)
+    blink, other = posed(tracked, eyes=0.06, yaw_deg=0), replace(posed(tracked, yaw_deg=0), confirmed=False)
+    cue = EnrolmentCue(bundle)
+    for each in (blink, turned, parted, other, best, softer):
+        cue.add(each)
+    assert cue.frames[0] is best
+    assert set(map(id, cue.frames)) == set(map(id, [best, turned, parted, softer]))
+
+
+@pytest.mark.parametrize(
+    ("change", "lack"),
+    [
+        ({"eyes": 0.04}, "portrait_eyes_closed"),
+        ({"mouth": 0.1}, "portrait_mouth_open"),
+        ({"yaw_deg": 20}, "portrait_turned"),
+    ],
+)
+def test_without_a_fit_frame_the_pass_is_withheld_by_name(tracked, bundle, change, lack):
+    cue = EnrolmentCue(bundle)
+    for _ in range(5):
+        cue.add(posed(tracked, **change))
+    assert (cue.ready, cue.read().lacks) == (False, (lack,))
+
+
+def test_the_3d_face_has_the_size_that_the_camera_measured(tracked, bundle):
+    def eye_distance_mm(gain):
+        cue = EnrolmentCue(bundle)
+        cue.add(replace(tracked, frame=replace(tracked.frame, depth_m=tracked.frame.depth_m * np.float32(gain))))
+        return eye_distance(cue.fusion().result().landmarks_mm) * cue.fusion().true_size()
+
+    expected = 1000 * tracked.face.eye_px * tracked.face.distance_m / tracked.frame.intrinsics.fx
+    assert [eye_distance_mm(1), eye_distance_mm(0.8)] == pytest.approx([expected, 0.8 * expected], rel=0.05)
