@@ -8,7 +8,7 @@ import numpy as np
 
 from facegate_models.face.landmarks import mean_shape_mm
 from facegate_models.frame import Array
-from facegate_models.geometry.fits import apply, compose, invert, sample, scale_of
+from facegate_models.geometry.fits import apply, compose, invert, sample, sample_smoothly
 from facegate_models.geometry.projection import Raster, rasterize
 
 
@@ -46,12 +46,7 @@ class View:
         return sample(image, self.to_image(face_to_image), (self.size_px, self.size_px), interpolation)
 
     def cut_smoothly(self, image: Array, face_to_image: Array) -> Array:
-        """As `cut`, but averages a large face down, where skipping pixels would add noise that moves."""
-        factor = min(round(scale_of(face_to_image) * self.pixel_mm), 3)
-        if factor < 2:
-            return self.cut(image, face_to_image)
-        fine = View(self.top_mm, self.side_mm, self.size_px * factor).cut(image, face_to_image)
-        return cv2.resize(fine, (self.size_px, self.size_px), interpolation=cv2.INTER_AREA)
+        return sample_smoothly(image, self.to_image(face_to_image), (self.size_px, self.size_px))
 
 
 CROP = View(top_mm=-35, side_mm=120, size_px=150)

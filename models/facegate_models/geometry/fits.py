@@ -10,6 +10,7 @@ from facegate_models.frame import Array
 
 MAX_PIVOTS = 50  # real clouds take under ten
 TOLERANCE = 1e-6
+MAX_SUPERSAMPLING = 3  # finer pictures have little detail left at the scale of their pixels
 
 
 def similarity_2d(source: Array, target: Array) -> Array:
@@ -54,6 +55,18 @@ def scale_of(similarity: Array) -> float:
 def sample(image: Array, to_image: Array, size: tuple[int, int], interpolation: int = cv2.INTER_LINEAR) -> Array:
     """A (width, height) picture whose pixel p shows the image at to_image(p), and 0 beyond its edge."""
     return cv2.warpAffine(image, to_image, size, flags=interpolation | cv2.WARP_INVERSE_MAP)
+
+
+def sample_smoothly(
+    image: Array, to_image: Array, size: tuple[int, int], interpolation: int = cv2.INTER_LINEAR
+) -> Array:
+    """As `sample`, but averages a much finer image down, where skipping pixels would add noise."""
+    factor = min(round(scale_of(to_image)), MAX_SUPERSAMPLING)
+    if factor < 2:
+        return sample(image, to_image, size, interpolation)
+    from_fine = np.column_stack([np.eye(2) / factor, np.full(2, (1 / factor - 1) / 2)])
+    fine = sample(image, compose(to_image, from_fine), (size[0] * factor, size[1] * factor))
+    return cv2.resize(fine, size, interpolation=cv2.INTER_AREA)
 
 
 def enclosing_sphere(points: Array) -> tuple[Array, float]:

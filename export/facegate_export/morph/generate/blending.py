@@ -4,7 +4,7 @@
 points by a smooth warp and optical flow instead, and no detector is trained on it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -24,9 +24,19 @@ REACH_MM, SLACK = 22.0, 0.01  # of the Gaussian kernels that carry the landmarks
 FLOW_BLUR_MM = 2.5
 MAX_FLOW_MM = 2.0  # more is not an error of the landmarks, but a beard that only one face has
 
+Pairing = Callable[[Face3D, Face3D, float], Array]
+"""For each pixel of the morph, its place in the first face less that in the second. It takes the first's share."""
+
 
 def keypoint_morph(first: Face3D, second: Face3D, alpha: float, keypoints: Sequence[int] = ALL_KEYPOINTS) -> Face3D:
-    """`alpha` is the share of the first face."""
+    return blend(first, second, alpha, keypoint_pairing(first, second, alpha, keypoints))
+
+
+def flow_morph(first: Face3D, second: Face3D, alpha: float) -> Face3D:
+    return blend(first, second, alpha, flow_pairing(first, second, alpha))
+
+
+def keypoint_pairing(first: Face3D, second: Face3D, alpha: float, keypoints: Sequence[int] = ALL_KEYPOINTS) -> Array:
     shape, used = first.z_mm.shape, list(keypoints)
     corners = np.array([(x, y) for x in (0, 0.5, 1) for y in (0, 0.5, 1) if (x, y) != (0.5, 0.5)])
     frame = corners * (shape[1] + 3, shape[0] + 3) - 2
@@ -36,8 +46,7 @@ def keypoint_morph(first: Face3D, second: Face3D, alpha: float, keypoints: Seque
     # One affine map a triangle, as an inverse warp. It is drawn at half size, which is much quicker and as smooth.
     half = np.column_stack([(blended + 0.5) / 2 - 0.5, np.zeros(len(blended))])
     raster = rasterize(half, delaunay(blended), ((shape[0] + 1) // 2, (shape[1] + 1) // 2))
-    apart = cv2.resize(raster.interpolate(own[0] - own[1]), None, fx=2, fy=2)[: shape[0], : shape[1]]
-    return blend(first, second, alpha, apart)
+    return cv2.resize(raster.interpolate(own[0] - own[1]), None, fx=2, fy=2)[: shape[0], : shape[1]]
 
 
 def delaunay(points: Array) -> Array:
@@ -53,22 +62,25 @@ def delaunay(points: Array) -> Array:
     return np.compress((keys[triangles] == corners).all(axis=1), triangles, axis=0)
 
 
+def warped(image: Array, shift: Array, interpolation: int = cv2.INTER_CUBIC) -> Array:
+    """Each pixel takes the value that lies `shift` (rows, columns, 2) away."""
+    return cv2.remap(
+        image,
+        np.asarray(shift, np.float32),
+        None,
+        interpolation | cv2.WARP_RELATIVE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+
+
 def blend(first: Face3D, second: Face3D, alpha: float, apart: Array) -> Face3D:
-    """Equations 1 and 2. `apart` is each pixel's place in the first face less that in the second."""
-    here = np.indices(first.z_mm.shape, np.float32)[::-1].transpose(1, 2, 0)
-    places = [cv2.split(np.ascontiguousarray(here + share * apart, np.float32)) for share in (1 - alpha, -alpha)]
-
-    def warped(images: Sequence[Array], interpolation: int) -> list[Array]:
-        return [
-            cv2.remap(image, x, y, interpolation, borderMode=cv2.BORDER_REPLICATE)
-            for image, (x, y) in zip(images, places, strict=True)
-        ]
-
-    one, other = warped([first.z_mm, second.z_mm], cv2.INTER_LINEAR)  # NaN masks the background
+    """Equations 1 and 2. `alpha` is the share of the first face, and `apart` comes from a Pairing."""
+    shifts = (1 - alpha) * apart, -alpha * apart
+    one, other = map(warped, [first.z_mm, second.z_mm], shifts, [cv2.INTER_LINEAR] * 2)  # NaN masks the background
     z_mm = np.where(np.abs(one - other) < MAX_GAP_MM, alpha * one + (1 - alpha) * other, np.nan).astype(np.float32)
     color = None
     if first.color is not None or second.color is not None:
-        one, other = warped([_picture(first, second), _picture(second, first)], cv2.INTER_CUBIC)
+        one, other = map(warped, [_picture(first, second), _picture(second, first)], shifts)
         color = cv2.addWeighted(one, alpha, other, 1 - alpha, 0)
     return Face3D(color, z_mm, alpha * first.landmarks_mm + (1 - alpha) * second.landmarks_mm)
 
@@ -83,8 +95,7 @@ def _picture(face: Face3D, partner: Face3D) -> Array:
     return clay(filled(face.z_mm, face.known) / face.step_mm, 1 / face.step_mm, 1.1 * tone)
 
 
-def flow_morph(first: Face3D, second: Face3D, alpha: float) -> Face3D:
-    """`alpha` is the share of the first face."""
+def flow_pairing(first: Face3D, second: Face3D, alpha: float) -> Array:
     step_mm, size = first.step_mm, first.z_mm.shape[::-1]
     one, other = first.landmarks_mm[SIXTY_EIGHT], second.landmarks_mm[SIXTY_EIGHT]
     centres = alpha * one + (1 - alpha) * other
@@ -97,12 +108,16 @@ def flow_morph(first: Face3D, second: Face3D, alpha: float) -> Face3D:
     apart = cv2.resize((kernels(grid_mm(FIELD_STEP_MM)) @ weights / step_mm).astype(np.float32), size)
 
     colored = first.color is not None and second.color is not None
-    here = np.indices(size[::-1], np.float32)[::-1].transpose(1, 2, 0)
     pictures = []
     for face, share in ((first, 1 - alpha), (second, -alpha)):
         picture = face.color if colored and face.color is not None else clay(face.z_mm / step_mm, 1 / step_mm)
-        x, y = cv2.split(np.ascontiguousarray(here + share * apart, np.float32))
-        pictures.append(cv2.equalizeHist(cv2.cvtColor(cv2.remap(picture, x, y, cv2.INTER_LINEAR), cv2.COLOR_RGB2GRAY)))
+        pictures.append(
+            cv2.equalizeHist(cv2.cvtColor(warped(picture, share * apart, cv2.INTER_LINEAR), cv2.COLOR_RGB2GRAY))
+        )
     flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM).calc(pictures[1], pictures[0], 0 * apart)
     most = MAX_FLOW_MM / step_mm
-    return blend(first, second, alpha, apart + cv2.GaussianBlur(flow.clip(-most, most), (0, 0), FLOW_BLUR_MM / step_mm))
+    paired: Array = apart + cv2.GaussianBlur(flow.clip(-most, most), (0, 0), FLOW_BLUR_MM / step_mm)
+    return paired
+
+
+PAIRINGS: dict[str, Pairing] = {"keypoints": keypoint_pairing, "flow": flow_pairing}

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from facegate_export.data.cache import cached
 from facegate_export.morph.generate.captures import worn
 from facegate_export.morph.generate.cohort import CapturedPerson
+from facegate_export.morph.generate.portraits import issued
 from facegate_export.morph.generate.samples import samples
 from facegate_export.morph.networks.heads import Detector
 from facegate_export.morph.networks.pictures import TextureNet
@@ -24,6 +25,7 @@ from facegate_models.morph.inputs import TEXTURE_PX, texture, texture_window
 SAMPLES, STEPS, BATCH, RATE = 16_000, 6_500, 32, 8e-4
 SVM_COST = 1e-3
 RESTYLED = 0.6
+ISSUED = 0.35
 CROP_PX = 96
 
 
@@ -41,12 +43,19 @@ def windows(people: list[CapturedPerson], count: int, seed: int) -> dict[str, Ar
     return {"color": colors, "is_morph": labels}
 
 
+def _aged(color: Array, rng: np.random.Generator) -> Array:
+    """Both classes go through the same cameras, printers and codecs."""
+    if rng.random() < ISSUED:
+        return issued(worn(color, rng) if rng.random() < 0.4 else color, rng)
+    return worn(color, rng)
+
+
 def _crop(color: Array, rng: np.random.Generator) -> Array:
     side = round(CROP_PX * rng.uniform(0.85, 1.2)) if rng.random() < 0.5 else CROP_PX
     left, top = rng.integers(TEXTURE_PX - side + 1, size=2)
     to_window = np.array([[side / CROP_PX, 0, left], [0, side / CROP_PX, top]])
     crop = sample(color, to_window, (CROP_PX, CROP_PX), cv2.INTER_CUBIC)
-    return texture(worn(crop if rng.random() < 0.5 else np.ascontiguousarray(crop[:, ::-1]), rng))
+    return texture(_aged(crop if rng.random() < 0.5 else np.ascontiguousarray(crop[:, ::-1]), rng))
 
 
 def _start_from(resnet: Path, backbone: TextureNet) -> None:
@@ -87,7 +96,7 @@ def train_texture(
 
     def seen(made: dict[str, Array], most: int) -> tuple[Array, Array]:
         rng = np.random.default_rng(seed)
-        return features(backbone, (texture(worn(color, rng)) for color in made["color"][:most])), made["is_morph"][
+        return features(backbone, (texture(_aged(color, rng)) for color in made["color"][:most])), made["is_morph"][
             :most
         ]
 
