@@ -82,6 +82,13 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def check_files(folder: Path, digests: Mapping[str, str], remedy: str) -> None:
+    """Raises InputError for a file with another SHA-256, and OSError for one that cannot be read."""
+    for name, digest in digests.items():
+        if sha256(folder / name) != digest:
+            raise InputError(f"{folder / name}: damaged: its SHA-256 is not the manifest's; {remedy}")
+
+
 def read_manifest(folder: Path) -> Manifest:
     """Reads the manifest, and checks every file against it."""
     path = folder / MANIFEST
@@ -90,9 +97,7 @@ def read_manifest(folder: Path) -> Manifest:
         if isinstance(fields, dict) and fields.get("format", FORMAT) != FORMAT:
             raise InputError(f"{path}: has format {fields['format']}, but this facegate reads {FORMAT}; upgrade it")
         manifest = Manifest.model_validate(fields)
-        for name, digest in manifest.files.items():
-            if sha256(folder / name) != digest:
-                raise InputError(f"{folder / name}: damaged: its SHA-256 is not the manifest's; copy the bundle again")
+        check_files(folder, manifest.files, "copy the bundle again")
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}; this is not a whole bundle") from error
     except ValidationError as error:

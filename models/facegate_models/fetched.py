@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from facegate_models.bundle import MANIFEST, FileName, known_answer_error, sha256
+from facegate_models.bundle import MANIFEST, FileName, check_files, known_answer_error
 from facegate_models.engine import Engine, EngineName, Network
 from facegate_models.errors import InputError
 
@@ -50,9 +50,7 @@ def read_fetched(folder: Path) -> FetchedManifest:
     """Reads the manifest, and checks every file against it."""
     try:
         manifest = FetchedManifest.model_validate_json((folder / MANIFEST).read_bytes())
-        for name, digest in manifest.files.items():
-            if sha256(folder / name) != digest:
-                raise InputError(f"{folder / name}: damaged: its SHA-256 is not the manifest's; {REMEDY}")
+        check_files(folder, manifest.files, REMEDY)
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}; {REMEDY}") from error
     except ValidationError as error:
