@@ -181,16 +181,17 @@ def models() -> None:
 
 
 @models.command()
-@click.option("--from", "source", type=PATH, metavar="FOLDER", help="Holds SigLIP's model.safetensors. No download.")
+@click.option("--from", "source", type=PATH, metavar="FOLDER",
+              help="Holds model.safetensors, dlib's .dat or .dat.bz2, or both. No download.")  # fmt: skip
 def fetch(source: Path | None) -> None:
-    """Download SigLIP for the appearance cue, and convert it for both engines.
+    """Download SigLIP for the appearance cue and dlib's model for comparing faces, and convert them for both engines.
 
-    It goes to $FACEGATE_MODELS, or else ~/.cache/facegate/models, where every command finds it. No other command
+    They go to $FACEGATE_MODELS, or else ~/.cache/facegate/models, where every command finds them. No other command
     downloads a model.
     """
-    from facegate_export.fetching.fetch import ParityFailed, fetch_siglip
+    from facegate_export.fetching.fetch import ParityFailed, fetch_all
 
     try:
-        click.echo(f"It is in {fetch_siglip(source, click.echo)}")
+        fetch_all(source, click.echo)
     except ParityFailed as error:
-        raise click.ClickException(f"nothing was kept: {error}; install the versions in constraints.txt") from error
+        raise click.ClickException(str(error)) from error

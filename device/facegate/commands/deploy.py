@@ -20,16 +20,17 @@ def package(output: Path | None, bundle: Path | None, realsense: bool) -> None:
     """
     from facegate.deploy.archive import bundle_archive, software_archive
     from facegate.deploy.installer import sha256
-    from facegate_models.fetched import SIGLIP, find_fetched
+    from facegate_models.fetched import DLIB, SIGLIP, find_fetched
 
     if output and (output.suffix != ".tar" or not output.parent.is_dir()):
         raise click.BadParameter("must end in .tar, in a folder that exists", param_hint="--output")
-    if not bundle and find_fetched(SIGLIP) is None:
-        click.echo(
-            "Warning: this archive will lack the appearance cue's model, so it installs only on a gate whose config "
-            "has appearance = false; run `facegate models fetch` first",
-            err=True,
-        )
+    without = {
+        SIGLIP: "the appearance cue's model, so it installs only on a gate whose config has appearance = false",
+        DLIB: "dlib's face model, so a gate with no matcher of its own compares faces by shape alone",
+    }
+    for name, consequence in without.items():
+        if not bundle and find_fetched(name) is None:
+            click.echo(f"Warning: this archive will lack {consequence}; run `facegate models fetch` first", err=True)
     archive = bundle_archive(output, bundle) if bundle else software_archive(output, realsense=realsense)
     click.echo(f"{sha256(archive)}  {archive}")
 
@@ -59,9 +60,15 @@ def selftest(config: Path | None, bundle: Path | None) -> None:
     """
     from facegate.config import load_config
     from facegate.service.startup import SelfTestFailed, self_test
+    from facegate_models.engine import Engine
+    from facegate_models.fetched import DLIB, find_fetched, open_fetched
 
+    settings = load_config(config, bundle=bundle)
     try:
-        for line in self_test(load_config(config, bundle=bundle)):
+        for line in self_test(settings):
             click.echo(f"ok: {line}")
     except SelfTestFailed as error:
         raise click.ClickException(str(error)) from error
+    if folder := find_fetched(DLIB):
+        open_fetched(folder, Engine(settings.models.engine, settings.models.threads, settings.models.device))
+        click.echo("ok: dlib's face model gives its known answer")

@@ -19,7 +19,7 @@ from facegate.deploy import installer
 from facegate.files import atomically
 from facegate_models.bundle import MANIFEST, Bundle
 from facegate_models.errors import InputError
-from facegate_models.fetched import SIGLIP, find_fetched, read_fetched
+from facegate_models.fetched import DLIB, SIGLIP, find_fetched, read_fetched
 
 PACKAGES = ("facegate_models", "facegate", "facegate_calibration", "facegate_export")
 METADATA_FILES = ("METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE", "licenses/NOTICE")
@@ -68,9 +68,9 @@ def write_wheel(folder: Path) -> Path:
 
 
 def stage_models(stage: Path) -> None:
-    """Copies SigLIP, if it has been fetched. A damaged one is refused here, and not at the gate."""
-    if folder := find_fetched(SIGLIP):
-        (copy := stage / "models" / SIGLIP).mkdir(parents=True)
+    """Copies the models that have been fetched. A damaged one is refused here, and not at the gate."""
+    for folder in filter(None, map(find_fetched, (SIGLIP, DLIB))):
+        (copy := stage / "models" / folder.name).mkdir(parents=True)
         for name in (MANIFEST, *read_fetched(folder).files):
             shutil.copyfile(folder / name, copy / name)
 

@@ -1,13 +1,9 @@
 """SigLIP's image tower as an INT8 graph for each engine."""
 
-import hashlib
-import itertools
-from pathlib import Path
-from typing import BinaryIO
-
 import numpy as np
 import onnx
 
+from facegate_export.fetching.graph import Graph, TensorFile
 from facegate_export.fetching.siglip import (
     EPSILON,
     GRID,
@@ -20,48 +16,20 @@ from facegate_export.fetching.siglip import (
     Weights,
     probe_query,
 )
-from facegate_models.engine import ENGINES, EngineName
-from facegate_models.fetched import graph_file
+from facegate_models.engine import EngineName
 from facegate_models.frame import Array
 
-OPSET, IR_VERSION = 20, 9  # the first with Gelu
 WEIGHT_STEPS = 63  # 7 bits: without VNNI, x86 adds two u8 x s8 products in 16 bits, which 8 would overflow
 ACTIVATION_STEPS = 127
 ROTATED_CHANNELS = 32  # at a time; 128 cost four times as much and were hardly more exact
-WEIGHTS_FILE = "weights.bin"
-MIN_EXTERNAL_BYTES = 1 << 16  # shapes and scales must stay in the graph, where the engines' optimisers read them
 
 
-class TensorFile:
-    """ONNX's external data. Each large tensor is written once, so that the two engines' graphs share one file."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self._offsets: dict[bytes, int] = {}
-
-    def tensor(self, name: str, value: Array) -> onnx.TensorProto:
-        tensor = onnx.numpy_helper.from_array(value, name)
-        if value.nbytes >= MIN_EXTERNAL_BYTES:
-            if (key := hashlib.sha256(tensor.raw_data).digest()) not in self._offsets:
-                self._offsets[key] = self._file.tell()
-                self._file.write(tensor.raw_data)
-            onnx.external_data_helper.set_external_data(tensor, WEIGHTS_FILE, self._offsets[key], value.nbytes)
-            tensor.ClearField("raw_data")
-        return tensor
-
-
-class Int8Graph:
+class Int8Graph(Graph):
     """Takes `rgb`, uint8 (224, 224, 3), to the unit `embedding` (1, 768)."""
 
     def __init__(self, weights: Weights, engine: EngineName, store: TensorFile) -> None:
-        self._weights, self._engine, self._store = weights, engine, store
-        self._names = map("t{}".format, itertools.count())
-        opsets = [onnx.helper.make_opsetid("", OPSET)]
-        self.model = onnx.ModelProto(ir_version=IR_VERSION, opset_import=opsets, graph=onnx.GraphProto(name="siglip"))
-        graph, op, describe = self.model.graph, self._op, onnx.helper.make_tensor_value_info
-        graph.input.append(describe("rgb", onnx.TensorProto.UINT8, [SIDE_PX, SIDE_PX, 3]))
-        graph.output.append(describe("embedding", onnx.TensorProto.FLOAT, [1, WIDTH]))
-
+        super().__init__(store, onnx.TensorProto.UINT8, [SIDE_PX, SIDE_PX, 3], WIDTH)
+        self._weights, self._engine, op = weights, engine, self._op
         x = op("Reshape", op("Cast", "rgb", to=onnx.TensorProto.FLOAT), np.array([GRID, PATCH_PX, GRID, PATCH_PX, 3]))
         x = op("Reshape", op("Transpose", x, perm=[0, 2, 4, 1, 3]), np.array([GRID * GRID, -1]))
         # The first layer stays in floats: it is 0.7% of the work, and all of the skin's texture passes through it.
@@ -73,18 +41,7 @@ class Int8Graph:
             x = op("Add", x, self._mlp(f"{at}.mlp", self._norm(f"{at}.layer_norm2", x)))
         x = self._attention("head.attention", self._norm("post_layernorm", x), probe_query(weights))
         x = op("Add", x, self._mlp("head.mlp", self._norm("head.layernorm", x)))
-        graph.node.append(onnx.helper.make_node("Div", [x, op("ReduceL2", x)], ["embedding"]))
-
-    def _op(self, kind: str, *inputs: str | Array | np.generic, **attributes: object) -> str:
-        names = [given if isinstance(given, str) else self._constant(np.asarray(given)) for given in inputs]
-        node = onnx.helper.make_node(kind, names, [next(self._names)])
-        node.attribute.extend(onnx.helper.make_attribute(key, value) for key, value in attributes.items())
-        self.model.graph.node.append(node)
-        return str(node.output[0])
-
-    def _constant(self, value: Array) -> str:
-        self.model.graph.initializer.append(self._store.tensor(name := next(self._names), value))
-        return name
+        self._finish(op("Div", x, op("ReduceL2", x)))
 
     def _norm(self, name: str, x: str) -> str:
         gain, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
@@ -132,10 +89,3 @@ class Int8Graph:
             x = op("MatMul", x, op("DequantizeLinear", op("Transpose", whole), step, zeros, axis=1))
         x = op("Mul", op("Sub", x, whole.sum(axis=1, dtype=np.float32) * step), peak)
         return op("Add", x, self._weights[f"{name}.bias"])
-
-
-def write_graphs(weights: Weights, folder: Path) -> None:
-    with (folder / WEIGHTS_FILE).open("wb") as file:
-        store = TensorFile(file)
-        for engine in ENGINES:
-            (folder / graph_file(engine)).write_bytes(Int8Graph(weights, engine, store).model.SerializeToString())

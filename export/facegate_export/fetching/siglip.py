@@ -11,6 +11,7 @@ from facegate_models.frame import Array
 REPOSITORY = "google/siglip-base-patch16-224"
 REVISION = "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
 FILE = "model.safetensors"
+ADDRESS = f"https://huggingface.co/{REPOSITORY}/resolve/{REVISION}/{FILE}"
 SIZE_BYTES = 812_672_320
 SHA256 = "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"
 

@@ -15,9 +15,10 @@ from facegate.config import Config
 from facegate.deploy import archive, installer
 from facegate.service import startup
 from facegate_export.commands import models
-from facegate_export.fetching import fetch, int8, siglip
+from facegate_export.fetching import fetch, graph, int8, siglip
+from facegate_export.fetching.published import Siglip
 from facegate_models.cues.appearance.model import appearance_model
-from facegate_models.fetched import IN_RELEASE, SIGLIP, find_fetched, read_fetched
+from facegate_models.fetched import DLIB, IN_RELEASE, SIGLIP, find_fetched, read_fetched
 
 
 @pytest.fixture(autouse=True)
@@ -32,9 +33,9 @@ def cache(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def weights(siglip_folder):
+def weights(siglip_folder, tmp_path_factory):
     try:
-        return fetch._download(print)
+        return fetch.download(Siglip(), tmp_path_factory.mktemp("download"), print)
     except fetch.DownloadFailed as error:
         pytest.skip(f"needs SigLIP's weights, and the hub is out of reach: {error}")
 
@@ -50,7 +51,7 @@ def no_hub(monkeypatch):
 @pytest.fixture
 def damaged(siglip_folder, cache):
     shutil.copytree(siglip_folder, cache / SIGLIP)
-    with (cache / SIGLIP / int8.WEIGHTS_FILE).open("r+b") as file:
+    with (cache / SIGLIP / graph.WEIGHTS_FILE).open("r+b") as file:
         file.write(b"rot")
 
 
@@ -59,7 +60,7 @@ def test_a_folder_repairs_a_damaged_copy_and_a_second_fetch_does_nothing(weights
     said = facegate("models", "fetch", "--from", weights.parent).stdout
     assert ("is damaged" in said, said.count("agrees with the published network")) == (True, 2)
     assert sorted(path.name for path in cache.iterdir()) == [".lock", SIGLIP]
-    assert "already fetched" in facegate("models", "fetch").stdout
+    assert "already fetched" in facegate("models", "fetch", "--from", weights.parent).stdout
 
 
 def test_a_conversion_that_misses_parity_is_not_kept(weights, cache, facegate, monkeypatch):
@@ -69,11 +70,10 @@ def test_a_conversion_that_misses_parity_is_not_kept(weights, cache, facegate, m
     assert [path.name for path in cache.iterdir()] == [".lock"]
 
 
-@pytest.mark.parametrize(("content", "cause"), [(None, "no such file"), (b"other weights", "SHA-256")])
+@pytest.mark.parametrize(("content", "cause"), [(None, "holds no model"), (b"other weights", "SHA-256")])
 def test_a_folder_without_the_pinned_file_is_refused(cache, tmp_path, facegate, monkeypatch, content, cause):
     if content:
         (tmp_path / siglip.FILE).write_bytes(content)
-        monkeypatch.setattr(siglip, "SIZE_BYTES", len(content))
     assert cause in facegate("models", "fetch", "--from", tmp_path, status=2).stderr
     assert find_fetched(SIGLIP) is None
 
@@ -159,15 +159,22 @@ def test_score_says_once_that_the_model_is_missing_and_only_for_real_frames(face
 
 
 def test_a_damaged_model_is_named_by_score_run_and_package(
-    damaged, camera_config, services, facegate, person, recorded
+    damaged, dlib_folder, cache, camera_config, services, facegate, person, recorded
 ):
+    (cache / DLIB).symlink_to(dlib_folder)
     real = recorded([replace(frame, rendered=False) for frame in person[:3]], "real")
     for command in (["score", real], ["run", "--config", camera_config], ["package"]):
         assert "weights.bin: damaged" in facegate(*command, status=2).stderr
     facegate("score", recorded(person[:3]))
 
 
-def test_the_archive_brings_the_model_to_where_the_installed_release_looks(fetched, tmp_path, facegate, monkeypatch):
+def test_the_archive_brings_the_models_to_where_the_installed_release_looks(
+    siglip_folder, dlib_folder, cache, tmp_path, facegate, monkeypatch
+):
+    cache.mkdir()
+    for folder in (siglip_folder, dlib_folder):
+        (cache / folder.name).symlink_to(folder)
+
     def download(folder, *_):
         folder.mkdir(exist_ok=True)
         (folder / "library.whl").touch()
@@ -180,8 +187,9 @@ def test_the_archive_brings_the_model_to_where_the_installed_release_looks(fetch
     machine.install(installer.Package(tmp_path / "release"))
 
     monkeypatch.setenv("FACEGATE_MODELS", str(tmp_path / "empty"))
-    assert "facegate models fetch" in facegate("package", "-o", tmp_path / "without.tar").stderr
+    assert facegate("package", "-o", tmp_path / "without.tar").stderr.count("facegate models fetch") == 2
     monkeypatch.delenv("FACEGATE_MODELS")
     monkeypatch.setattr(sys, "prefix", str(machine.links["software"]))
-    assert find_fetched(SIGLIP) == Path(sys.prefix, IN_RELEASE, SIGLIP)
-    assert read_fetched(find_fetched(SIGLIP)) == read_fetched(fetched)
+    for name in (SIGLIP, DLIB):
+        assert find_fetched(name) == Path(sys.prefix, IN_RELEASE, name)
+        assert read_fetched(find_fetched(name)) == read_fetched(cache / name)
