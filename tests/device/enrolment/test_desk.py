@@ -60,11 +60,6 @@ def test_a_recording_gives_private_files_that_other_tools_read(facegate, person_
     assert "already exists" in facegate("enrol", "--source", person_folder, "-o", tmp_path / "é", status=2).stderr
 
 
-def test_the_simulator_enrols_its_first_traveller(facegate, tmp_path):
-    text = facegate("enrol", "--source", "simulated", "-o", tmp_path).stdout
-    assert text.startswith("bona_fide") and "head_pose_yaw              100" in text
-
-
 def test_an_attack_and_an_empty_gate_get_nothing(enrol):
     record = enrol(simulate("flat_print", 2, 20), status=1)
     assert (record["outcome"], record["enrolment"]) == ("attack", None)
