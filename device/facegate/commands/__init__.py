@@ -17,6 +17,12 @@ threads_option = click.option("--threads", type=click.IntRange(1, 256), default=
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 photos_option = click.option("--photos", type=PATH, metavar="DIR", help="Frontal portraits to use as simulated skin.")
 head_option = click.option("--head", type=PATH, metavar="FILE", help="Another head model (.npz) for the simulator.")
+reference_option = click.option(
+    "--reference",
+    type=PATH,
+    metavar="FILE",
+    help="The document's portrait (JPEG, JPEG 2000, PNG, DG2) or 3D scan (PLY, OBJ, GLB), to check for a morph.",
+)
 pulse_option = click.option(
     "--require-pulse/--no-require-pulse", default=True, help="Without a required pulse, flexible masks pass."
 )

@@ -13,6 +13,7 @@ from facegate.commands import (
     json_option,
     photos_option,
     pulse_option,
+    reference_option,
     source_option,
     state_dir_option,
     threads_option,
@@ -23,7 +24,7 @@ from facegate_models.engine import EngineName
 
 @click.command()
 @click.argument("recordings", metavar="RECORDING...", nargs=-1, required=True, type=PATH)
-@click.option("--reference", type=PATH, metavar="SCAN", help="The document's 3D scan, to check for a morph.")
+@reference_option
 @pulse_option
 @bundle_option
 @engine_option

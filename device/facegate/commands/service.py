@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from facegate.commands import PATH, broker_option, bundle_option, config_option, state_dir_option
+from facegate.commands import PATH, broker_option, bundle_option, config_option, reference_option, state_dir_option
 
 DEFAULT_PORT = 8470
 SCREEN_PORT = 8472
@@ -65,7 +65,7 @@ def demo(dashboard: bool, screen: bool) -> None:
 @config_option
 @broker_option
 @click.option("--device-id", metavar="ID", help="The gate to ask.")
-@click.option("--reference", type=PATH, metavar="SCAN", help="The document's 3D face: a PLY, OBJ or GLB file.")
+@reference_option
 @click.option("--lane", metavar="NAME", help="A policy under [lanes] in the gate's config.")
 @click.option(
     "--enrol", type=PATH, metavar="DIR", help="Instead, ask for a portrait and a 3D face, and write them here."

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import get_args
 
 from pydantic import ValidationError
 
@@ -26,6 +27,7 @@ from facegate.messaging.messages import (
     EnrolledFace,
     Enrolment,
     Portrait,
+    ReferenceFormat,
     ReferenceScan,
     Result,
     Start,
@@ -62,17 +64,20 @@ class EnrolmentAnswer:
 
 
 def read_scan(path: Path) -> ReferenceScan:
-    """Raises InputError for a file that cannot be sent. Whether it holds a face is for the gate to say."""
+    """A scan or a portrait. Raises InputError if it cannot be sent; whether it holds a face is for the gate to say."""
     with path.open("rb") as file:
         data = file.read(MAX_SCAN_BYTES + 1)
     if len(data) > MAX_SCAN_BYTES:
         raise InputError(
-            f"{path}: over the limit of {MAX_SCAN_BYTES >> 20} MiB; crop it to the face, or save it as binary"
+            f"{path}: over the limit of {MAX_SCAN_BYTES >> 20} MiB; crop it to the face, or save a scan as binary"
         )
-    try:
-        return ReferenceScan.model_validate({"format": path.suffix.lower().removeprefix("."), "data": data})
-    except ValidationError as error:
-        raise InputError(f"{path}: a reference scan must be a .ply, .obj or .glb file") from error
+    if (kind := path.suffix.lower().removeprefix(".")) not in get_args(ReferenceFormat):
+        from facegate.scans.portraits import is_portrait  # it brings numpy, which a door otherwise does without
+
+        if not is_portrait(data):
+            raise InputError(f"{path}: a reference must be a .ply, .obj or .glb file, or JPEG, JPEG 2000, PNG or DG2")
+        kind = "portrait"
+    return ReferenceScan.model_validate({"format": kind, "data": data})
 
 
 def doubt(result: Result) -> str:
@@ -108,7 +113,7 @@ class Door:
 
         That is 12 s by default, or with a `lane` of the gate's config, 2 s over the longest deadline there can be.
 
-        Open the door at once or not at all. A broker fault is an Admission that stays shut; a scan over the size
+        Open the door at once or not at all. A broker fault is an Admission that stays shut; a reference over the size
         limit or an unusable credential file raises InputError.
         """
         try:

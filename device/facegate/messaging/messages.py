@@ -35,7 +35,7 @@ Base64 = Annotated[  # pydantic reads either alphabet, but would write the URL-s
     WithJsonSchema({"type": "string", "contentEncoding": "base64"}),
 ]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
-ScanFormat = Literal["ply", "obj", "glb"]
+ReferenceFormat = Literal["ply", "obj", "glb", "jpg", "jpeg", "jp2", "j2k", "png", "dg2", "portrait"]
 
 
 def now() -> datetime:
@@ -183,10 +183,12 @@ class Enrolment(Versioned):
 
 
 class ReferenceScan(Message):
+    """The face in a document: a 3D scan, or a portrait."""
+
     model_config = ConfigDict(extra="forbid", val_json_bytes="base64")
 
-    format: ScanFormat
-    data: Base64
+    format: ReferenceFormat = Field(description="A portrait is read by its content, whichever format is named.")
+    data: Base64 = Field(repr=False)
 
 
 class Start(Versioned):

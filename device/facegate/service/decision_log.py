@@ -26,9 +26,9 @@ def findings(verdict: Verdict) -> Iterator[tuple[AlertKind, str]]:
     if verdict.outcome == Outcome.ATTACK:
         yield AlertKind.ATTACK, ", ".join(verdict.reasons)
     if Reason.MORPH_SUSPECTED in verdict.reasons:
-        yield AlertKind.MORPH_SUSPECTED, "the reference scan looks like a morph of two people"
+        yield AlertKind.MORPH_SUSPECTED, "the reference looks like a morph of two people"
     if Reason.REFERENCE_MISMATCH in verdict.reasons:
-        yield AlertKind.REFERENCE_MISMATCH, "the reference scan is someone else's, or a morph far from the traveller"
+        yield AlertKind.REFERENCE_MISMATCH, "the reference is someone else's, or a morph far from the traveller"
     if verdict.morph.live is not None and verdict.morph.live >= verdict.morph.threshold:
         yield AlertKind.LIVE_MORPH, f"the captured face has a morph score of {verdict.morph.live:.2f}"
 

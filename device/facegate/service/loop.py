@@ -177,7 +177,7 @@ class Service:
         try:
             return load_reference(scan.data, scan.format, self._bundle)
         except Exception as error:  # whatever the file does to its parser, the service goes on
-            log.warning("the reference scan is unreadable: %s", error)
+            log.warning("the reference is unreadable: %s", error)
         return Reference.unreadable()
 
     def _cancel(self, transaction: str) -> None:

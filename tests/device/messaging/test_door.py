@@ -6,9 +6,11 @@ from datetime import timedelta
 
 import pytest
 
+from doubles.service import start
 from facegate.decision.verdict import Reason
 from facegate.messaging.door import Door, read_scan
-from facegate.messaging.messages import MAX_SCAN_BYTES, Portrait, encode, now
+from facegate.messaging.gate_client import parse_command
+from facegate.messaging.messages import MAX_SCAN_BYTES, Portrait, Start, encode, now
 from facegate_models.errors import InputError
 from rigs.brokers import DEVICE
 from rigs.examples import result
@@ -109,3 +111,13 @@ def test_a_scan_is_known_by_its_ending_and_refused_over_the_limit(tmp_path):
     scan.write_bytes(bytes(MAX_SCAN_BYTES + 1))
     with pytest.raises(InputError, match="over the limit"):
         read_scan(scan)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "kind"),
+    [("Photo.JPG", b"\xff\xd8\xff", "jpg"), ("EF.DG2", b"\x75\x82", "dg2"), ("0102.bin", b"\xff\xd8\xff", "portrait")],
+)
+def test_a_portrait_is_known_by_its_ending_or_else_its_content(tmp_path, name, data, kind):
+    (tmp_path / name).write_bytes(data)
+    command = encode(Start(**start(), reference=read_scan(tmp_path / name)))
+    assert dict(parse_command(command).reference) == {"format": kind, "data": data}
