@@ -1,11 +1,15 @@
 """Third-party scans, depth pictures and clips, as scans and live faces."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from facegate.recording import open_recording
 from facegate.scans.scan import Scan
 from facegate.simulator.clips import give_depth, with_landmarks
+from facegate_export.morph.generate.blending import keypoint_morph
+from facegate_export.morph.train.metric import MORPH, OWN, STRANGER
 from facegate_models.face.landmarks import EYE_DISTANCE_MM, eye_centres, eye_distance
 from facegate_models.frame import Frame, Intrinsics
 from facegate_models.morph.fusion import FaceFusion
@@ -46,6 +50,21 @@ def fused(frames_and_landmarks):
         if marks is not None:
             fusion.add(frame, marks)
     return fusion.result()
+
+
+def depth_pairs(shared, networks, color=False):
+    """Person, kind, reference and live face. Each person's frames are halved, which sets looking down against up."""
+    people = {}
+    for who, frame, marks in depth_faces(shared, networks):
+        people.setdefault(who, []).append((frame, marks))
+    halves = [[fused(own[: len(own) // 2]), fused(own[len(own) // 2 :])] for own in people.values()]
+    for side in (0, 1):
+        references = [replace(both[side], color=both[side].color if color else None, frames=()) for both in halves]
+        for person, (own, both) in enumerate(zip(references, halves, strict=True)):
+            yield person, OWN, own, both[1 - side]
+            for other in references[:person] + references[person + 1 :]:
+                yield person, MORPH, keypoint_morph(own, other, 0.5), both[1 - side]
+                yield person, STRANGER, other, both[1 - side]
 
 
 def live_mannequin(shared):

@@ -1,42 +1,69 @@
-"""The scan in a traveller's document, made ready for comparison with the person at the gate."""
+"""The scan or portrait in a traveller's document, made ready for comparison with the person at the gate."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from facegate.scans.canonical import canonical_face
+from facegate.scans.portraits import MAX_PORTRAIT_BYTES, PORTRAIT_KINDS, is_portrait, parse_portrait
 from facegate.scans.reading import load_scan, parse_scan
-from facegate.scans.scan import Scan
 from facegate_models.bundle import Bundle
-from facegate_models.face.networks import face_networks
+from facegate_models.errors import InputError
+from facegate_models.face.networks import FaceNetworks, face_networks
 from facegate_models.morph.face import Face3D
+from facegate_models.morph.portrait import Portrait, find_portrait
 from facegate_models.morph.scorer import MorphScorer
+
+MAGIC_BYTES = 64
 
 
 @dataclass(frozen=True)
 class Reference:
     face: Face3D | None
     score: float | None
-    """The morph score of the scan by itself."""
+    """The morph score of the reference by itself."""
 
     @classmethod
     def unreadable(cls) -> "Reference":
-        """Stands for a scan that was given but could not be read, so that the transaction cannot pass."""
+        """Stands for one that was given but could not be read, so that the transaction cannot pass."""
         return cls(None, None)
+
+    @classmethod
+    def of(cls, face: Face3D, name: str, bundle: Bundle) -> "Reference":
+        scorer = MorphScorer(bundle)
+        if face.flat and not scorer.sees_color(face):
+            raise InputError(f"{name}: is a portrait, but this bundle has only a network for shape; send a scan")
+        return cls(face, scorer.single(face))
 
 
 def load_reference(data: bytes, kind: str, bundle: Bundle) -> Reference:
-    """From the bytes of a "ply", "obj" or "glb" file. Raises InputError if they hold no face.
+    """From the bytes of a portrait, or of a "ply", "obj" or "glb" scan. Raises InputError if they hold no face.
 
     It runs the gate's own networks, so it must not run at the same time as a step of the gate.
     """
-    return _reference(parse_scan(data, kind, "the reference"), "the reference", bundle)
+    name, networks = "the reference", face_networks(bundle.engine)
+    if kind in PORTRAIT_KINDS or is_portrait(data):
+        return Reference.of(find_portrait(parse_portrait(data, name), name, networks).face(), name, bundle)
+    return Reference.of(canonical_face(parse_scan(data, kind, name), name, networks), name, bundle)
 
 
 def read_reference(path: Path, bundle: Bundle) -> Reference:
-    """Like `load_reference`, and also reads the texture files that the scan names."""
-    return _reference(load_scan(path), str(path), bundle)
+    """Like `load_reference`, and also reads the texture files that a scan names."""
+    networks = face_networks(bundle.engine)
+    portrait = read_portrait(path, networks)
+    face = portrait.face() if portrait else canonical_face(load_scan(path), str(path), networks)
+    return Reference.of(face, str(path), bundle)
 
 
-def _reference(scan: Scan, name: str, bundle: Bundle) -> Reference:
-    face = canonical_face(scan, name, face_networks(bundle.engine))
-    return Reference(face, MorphScorer(bundle).single(face))
+def read_portrait(path: Path, networks: FaceNetworks) -> Portrait | None:
+    """None if neither the file's name nor its content is a picture's."""
+    named = path.suffix[1:].lower() in PORTRAIT_KINDS
+    if not path.is_file():
+        raise InputError(f"{path}: no such {'portrait' if named else 'scan'}")
+    try:
+        with path.open("rb") as file:
+            if not (is_portrait(data := file.read(MAGIC_BYTES)) or named):
+                return None
+            data += file.read(MAX_PORTRAIT_BYTES)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    return find_portrait(parse_portrait(data, str(path)), str(path), networks)

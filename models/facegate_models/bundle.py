@@ -15,7 +15,7 @@ from facegate_models.errors import InputError, invalid
 ColorSpace = Literal["hsv", "rgb", "ycbcr"]
 Plane = Literal["xy", "xt", "yt"]
 
-TEXTURE, SHAPE, DIFFERENTIAL = "morph_texture", "morph_shape", "morph_differential"
+TEXTURE, SHAPE = "morph_texture", "morph_shape"
 """The names of the bundle's networks. Each gives logits that are 0 at the threshold."""
 
 ShapeInput = Literal["points", "views"]
@@ -145,8 +145,10 @@ class Networks(Mapping[str, Network]):
 
 
 class Bundle:
-    def __init__(self, path: Path, engine: Engine) -> None:
+    def __init__(self, path: Path, engine: Engine, matcher: Path | None = None) -> None:
         self.path, self.engine, self.manifest = path, engine, read_manifest(path)
+        self.matcher = matcher
+        """The file of an operator's own face matcher, which goes with the bundle's networks."""
         self.id = hashlib.sha256(self.manifest.model_dump_json(exclude_unset=True).encode()).hexdigest()[:16]
         self.trained_on, self.site_limits = self.manifest.trained_on, self.manifest.site_limits
         self.networks = Networks(path, self.manifest, engine)
@@ -155,7 +157,12 @@ class Bundle:
 
     @classmethod
     def load(
-        cls, path: Path | None = None, engine: EngineName = DEFAULT_ENGINE, threads: int = 1, device: str = "CPU"
+        cls,
+        path: Path | None = None,
+        engine: EngineName = DEFAULT_ENGINE,
+        threads: int = 1,
+        device: str = "CPU",
+        matcher: Path | None = None,
     ) -> "Bundle":
         """Loads the bundle at `path`, or the shipped one. Raises InputError if it is damaged."""
-        return cls(path or DEFAULT_BUNDLE, Engine(engine, threads, device))
+        return cls(path or DEFAULT_BUNDLE, Engine(engine, threads, device), matcher)

@@ -129,22 +129,27 @@ class Presentation:
 
     def _morph(self) -> tuple[Morph, list[str]]:
         """The live face's morph risk is only published. A reference has to be measured and found sound."""
-        reference, threshold, scorer = self._reference, THRESHOLD, MorphScorer(self._bundle)
-        face = self.judged.fusion.result() if self.judged else None
+        reference, judged, scorer = self._reference, self.judged, MorphScorer(self._bundle)
+        face = judged.fusion.result() if judged else None
         live = None if face is None else finite(self._policy.live_morph_score(scorer.live(face)))
         if reference is None:
-            return Morph(live=live, threshold=threshold), []
+            return Morph(live=live, threshold=THRESHOLD), []
         if reference.face is None:
-            return Morph(live=live, threshold=threshold), [Reason.REFERENCE_UNREADABLE]
+            return Morph(live=live, threshold=THRESHOLD), [Reason.REFERENCE_UNREADABLE]
 
-        comparison = None if face is None else scorer.compare(reference.face, face)
-        single, differential = finite(reference.score), finite(comparison.differential) if comparison else None
-        stranger = comparison is not None and not comparison.same_person
+        comparable = scorer.can_compare(reference.face)
+        found = (
+            scorer.compare(reference.face, face, rendered=judged.rendered) if judged and face and comparable else None
+        )
+        single, differential = finite(reference.score), finite(found.differential) if found else None
+        stranger = found is not None and not found.same_person
         lacks = {
-            Reason.MORPH_SUSPECTED: max(single or 0, 0 if stranger else differential or 0) >= threshold,
+            Reason.MORPH_SUSPECTED: max(single or 0, 0 if stranger else differential or 0) >= THRESHOLD,
             Reason.REFERENCE_MISMATCH: stranger,
+            Reason.NO_MATCHER: not comparable,
             Flaw.NO_DEPTH: face is None and self.evidence is not None,
-            Reason.INTERNAL_FAULT: single is None or (comparison is not None and differential is None),
+            Reason.INTERNAL_FAULT: single is None or (found is not None and differential is None),
         }
-        morph = Morph(live=live, reference=single, differential=differential, threshold=threshold)
+        evidence = found.evidence if found else None
+        morph = Morph(live=live, reference=single, differential=differential, threshold=THRESHOLD, evidence=evidence)
         return morph, [reason for reason, lacking in lacks.items() if lacking]

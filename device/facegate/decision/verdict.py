@@ -32,11 +32,12 @@ class Reason(StrEnum):
     TOO_FEW_FRAMES = "too_few_frames"
     NO_FACE = "no_face"
     FACE_LOST = "face_lost"
-    # The reference scan
+    # The reference
     MORPH_SUSPECTED = "morph_suspected"
     REFERENCE_UNREADABLE = "reference_unreadable"
     REFERENCE_MISMATCH = "reference_mismatch"
     # The gate itself
+    NO_MATCHER = "no_matcher"
     UNKNOWN_LANE = "unknown_lane"
     ENROLMENT_NOT_ALLOWED = "enrolment_not_allowed"
     CANCELLED = "cancelled"
@@ -108,6 +109,13 @@ class Morph(Message):
     reference: Score | None = None
     differential: Score | None = None
     threshold: Score
+    evidence: str | None = Field(
+        default=None, description="What the reference was compared by: `embedding`, or the much weaker `shape`."
+    )
+
+    @property
+    def scores(self) -> dict[str, float | None]:
+        return {"live": self.live, "reference": self.reference, "differential": self.differential}
 
 
 class CaptureLength(Message):
@@ -133,9 +141,10 @@ class Verdict(Message):
 
     def summary(self) -> str:
         """One line for a person to read."""
-        morph = {f"morph {name}": score for name, score in self.morph if name != "threshold"}
+        morph = {f"morph {name}": score for name, score in self.morph.scores.items()}
         scores = {"PAD": self.pad.score, **dict(self.pad.cues), **morph}
         measured = ", ".join(f"{name} {score:.2f}" for name, score in scores.items() if score is not None)
+        measured += " (by shape alone, which is weak evidence)" if self.morph.evidence == "shape" else ""
         reasons = f" ({', '.join(self.reasons)})" if self.reasons else ""
         return f"{self.outcome}{reasons} after {self.capture.seconds:.1f} s; {measured or 'nothing measured'}"
 

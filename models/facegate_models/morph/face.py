@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from facegate_models.face.landmarks import mean_shape_mm
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import Pose, similarity_3d
+
+if TYPE_CHECKING:
+    from facegate_models.morph.portrait import Portrait
 
 LEFT_MM, TOP_MM, WIDTH_MM, HEIGHT_MM = -84.0, -80.0, 168.0, 200.0
 STEP_MM = 0.8  # fine enough to show a doubled iris; a cloud of 35,000 points is no finer
@@ -45,6 +49,8 @@ class Face3D:
     """float32 over the same grid, NaN where unknown."""
     landmarks_mm: Array
     """(468, 2)."""
+    frames: tuple["Portrait", ...] = ()
+    """The pictures that a live face was fused from, the best first."""
 
     @property
     def step_mm(self) -> float:
@@ -54,6 +60,11 @@ class Face3D:
     def known(self) -> Array:
         known: Array = np.isfinite(self.z_mm)
         return known
+
+    @property
+    def flat(self) -> bool:
+        """Made from a portrait, and so without depth."""
+        return not self.known.any()
 
     def points_mm(self) -> Array:
         """The back-projection (rows, columns, 3)."""

@@ -1,6 +1,6 @@
 """Fuses the best frames of a presentation into one canonical face."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import cv2
@@ -21,6 +21,7 @@ from facegate_models.morph.face import (
     rigid_landmarks,
     to_cells,
 )
+from facegate_models.morph.portrait import Portrait
 
 FRAMES_KEPT = 8  # depth noise falls to a third, which is below the sensors' fixed errors
 CELL_MM = 2.0
@@ -81,7 +82,10 @@ class FaceFusion:
         if not posed:
             return None
         z_mm = _mean_depth(np.concatenate([pose(patch.points_m()).reshape(-1, 3) for patch, pose in posed]))
-        return _painted(z_mm, *posed[0]) if coverage(z_mm) >= MIN_COVERAGE else None
+        if coverage(z_mm) < MIN_COVERAGE:
+            return None
+        frames = tuple(Portrait(patch.color, patch.landmarks[:, :2] - patch.corner) for patch, _ in posed)
+        return replace(_painted(z_mm, *posed[0]), frames=frames)
 
     def true_size(self) -> float:
         """How much larger the real face is than the `result`, which has the mean face's size."""

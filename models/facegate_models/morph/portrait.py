@@ -1,14 +1,21 @@
-"""A flat picture's face in the canonical view, where scans and live faces are too."""
+"""A flat picture of a face: finding it, and bringing it to the canonical view, where scans and live faces are too."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from facegate_models.face.landmarks import mean_shape_mm
+from facegate_models.errors import InputError
+from facegate_models.face.landmarks import eye_distance, mean_shape_mm, pose_deg
+from facegate_models.face.networks import FaceNetworks, Square, search_windows
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import apply, compose, invert, sample_smoothly, similarity_2d
-from facegate_models.morph.face import STEP_MM, Face3D, grid_shape, rigid_landmarks, to_mm
+from facegate_models.morph.face import STEP_MM, Face3D, grid_shape, rigid_landmarks, to_cells, to_mm
+
+MIN_EYE_DISTANCE_PX = 30  # half of what ICAO asks of the smallest passport picture
+MAX_TURN_DEG = 30
+RIVAL = 0.7  # of the largest face's size; the ghost image on a passport's page is smaller
+SEARCH_ROUNDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,3 +38,43 @@ class Portrait:
         shape = grid_shape(step_mm)
         color = sample_smoothly(self.color, self.from_cells(step_mm), shape[::-1], cv2.INTER_CUBIC)
         return Face3D(color, np.full(shape, np.nan, np.float32), apply(invert(self.from_mm), self.landmarks[:, :2]))
+
+
+def pictures_of(face: Face3D) -> tuple[Portrait, ...]:
+    """A live face's own frames, or else its canonical view. Empty without colour."""
+    if face.color is None:
+        return ()
+    return face.frames or (Portrait(face.color, to_cells(face.landmarks_mm, face.step_mm)),)
+
+
+def find_portrait(color: Array, name: str, networks: FaceNetworks) -> Portrait:
+    """The face may be any way up. Raises InputError, with the picture's name, unless there is one good face."""
+    if not (faces := _faces(color, networks)):
+        raise InputError(f"{name}: no face found; a portrait must show one whole face")
+    first, *others = faces
+    eyes_px, (height, width) = eye_distance(first), color.shape[:2]
+    if any(eye_distance(other) > RIVAL * eyes_px for other in others):
+        raise InputError(f"{name}: shows more than one face; cut out the holder's")
+    if eyes_px < MIN_EYE_DISTANCE_PX:
+        raise InputError(f"{name}: the eyes are {eyes_px:.0f} pixels apart, and {MIN_EYE_DISTANCE_PX} are needed")
+    inner = first[rigid_landmarks(), :2]
+    if ((inner < 0) | (inner > (width, height))).any(axis=1).mean() > 0.05:
+        raise InputError(f"{name}: part of the face is cut off")
+    if (turn := np.hypot(*pose_deg(first))) > MAX_TURN_DEG:
+        raise InputError(f"{name}: the face is turned by {turn:.0f} degrees; a portrait must be from the front")
+    return Portrait(color, first)
+
+
+def _faces(color: Array, networks: FaceNetworks) -> list[Array]:
+    """Landmarks, the largest face first. The first window has a margin, for a face that fills the picture."""
+    (whole,), *finer = search_windows(*color.shape[:2])[:SEARCH_ROUNDS]
+    for windows in ([replace(whole, side=1.2 * whole.side), whole], *finer):
+        for angle in np.radians([0, 90, 180, 270]):
+            found: list[Array] = []
+            for square in (face for window in windows for face in networks.detect(color, replace(window, angle=angle))):
+                known = any(Square.around(marks).holds(square) for marks in found)
+                if not known and (mesh := networks.settle_either_way_up(color, square)):
+                    found.append(mesh.landmarks)
+            if found:
+                return sorted(found, key=eye_distance, reverse=True)
+    return []

@@ -1,27 +1,36 @@
 """The three morph scores. Each runs from 0 (bona fide) to 1 (morph), with its threshold at 0.5."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from facegate_models.bundle import DIFFERENTIAL, SHAPE, TEXTURE, Bundle
+from facegate_models.bundle import SHAPE, TEXTURE, Bundle
 from facegate_models.cues import sigmoid
+from facegate_models.errors import InputError
 from facegate_models.frame import Array
 from facegate_models.morph import inputs
-from facegate_models.morph.comparison import comparison_inputs
+from facegate_models.morph.comparison import shape_difference, shape_metric
 from facegate_models.morph.face import Face3D
+from facegate_models.morph.matcher import NO_MATCHER, matcher_of
+from facegate_models.morph.portrait import pictures_of
 
-MIN_OVERLAP = 0.35  # of the places compared; two faces that each meet MIN_COVERAGE share more
 MAX_LOGIT = 15.0  # keeps a score from rounding to exactly 0 or 1
+LIVE_PICTURES = 4
+# A doubtful texture lowers the distance at which a reference is referred. A sound one never raises it.
+TEXTURE_FROM, TEXTURE_TO, TEXTURE_WEIGHT = -5.0, 3.0, 0.5
+
+Evidence = Literal["embedding", "shape"]
 
 
 @dataclass(frozen=True)
 class Comparison:
     differential: float
-    """High if the reference is a morph of the live face and another. A stranger's scan also scores high."""
+    """High if the reference is a morph of the live face and another. A stranger's also scores high."""
     same_person: bool
-    """False if the reference is too unlike the live face to be either their own scan or a morph made from them."""
+    """False if the reference is too unlike the live face to be either their own or a morph made from them."""
+    evidence: Evidence
+    """Shape is much the weaker."""
 
 
 def probability(logit: float) -> float:
@@ -31,31 +40,40 @@ def probability(logit: float) -> float:
 
 class MorphScorer:
     def __init__(self, bundle: Bundle) -> None:
-        self._networks, self._spec = bundle.networks, bundle.manifest.morph
+        self._bundle, self._spec = bundle, bundle.manifest.morph
 
     def sees_color(self, face: Face3D) -> bool:
         return self._spec.uses_color and face.color is not None
 
     def single(self, face: Face3D) -> float:
         """From one face alone: its colour if it has any, else its shape."""
-        logit = self._texture_logit(face)
-        if logit is None:
-            kind = self._spec.shape_input
-            (logit,) = self._run(SHAPE, {kind: inputs.shape_input(inputs.cloud(face), kind)})
-        return probability(logit)
+        if self.sees_color(face):
+            return probability(self._texture_logit(face))
+        kind = self._spec.shape_input
+        return probability(self._run(SHAPE, kind, inputs.shape_input(inputs.cloud(face), kind)))
 
     live = single
 
-    def compare(self, reference: Face3D, live: Face3D) -> Comparison:
-        evidence = comparison_inputs(reference, live, self._texture_logit(reference))
-        morph, stranger = self._run(DIFFERENTIAL, evidence)
-        return Comparison(probability(morph), stranger < 0 and float(evidence["context"][0]) >= MIN_OVERLAP)
+    def can_compare(self, reference: Face3D) -> bool:
+        return not reference.flat or matcher_of(self._bundle) is not None
 
-    def _texture_logit(self, face: Face3D) -> float | None:
-        if face.color is None or not self._spec.uses_color:
-            return None
-        return self._run(TEXTURE, {"texture": inputs.texture(inputs.texture_window(face))})[0]
+    def compare(self, reference: Face3D, live: Face3D, *, rendered: bool = False) -> Comparison:
+        """By embedding, if there is a matcher and both have colour. Matchers cannot tell `rendered` people apart."""
+        flat, pictures = reference.flat or live.flat, (pictures_of(reference), pictures_of(live)[:LIVE_PICTURES])
+        evidence: Evidence
+        if all(pictures) and (flat or not rendered) and (matcher := matcher_of(self._bundle)):
+            evidence, metric, difference = "embedding", matcher.metric, matcher.difference(*pictures)
+        elif flat:
+            raise InputError(NO_MATCHER)
+        else:
+            evidence, metric, difference = "shape", shape_metric(), shape_difference(reference, live)
+        logit = metric.logit(distance := metric.distance(difference))
+        if self.sees_color(reference):
+            logit += TEXTURE_WEIGHT * (np.clip(self._texture_logit(reference), TEXTURE_FROM, TEXTURE_TO) - TEXTURE_FROM)
+        return Comparison(probability(logit), distance < metric.stranger_limit, evidence)
 
-    def _run(self, name: str, example: Mapping[str, Array]) -> list[float]:
-        (logits,) = self._networks[name]({key: np.ascontiguousarray(value[None]) for key, value in example.items()})
-        return [float(logit) for logit in logits.ravel()]
+    def _texture_logit(self, face: Face3D) -> float:
+        return self._run(TEXTURE, "texture", inputs.texture(inputs.texture_window(face)))
+
+    def _run(self, network: str, name: str, example: Array) -> float:
+        return float(self._bundle.networks[network]({name: np.ascontiguousarray(example[None])})[0].item())

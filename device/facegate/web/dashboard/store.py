@@ -118,7 +118,7 @@ class Store:
             " alarms = alarms + excluded.alarms, referrals = referrals + excluded.referrals",
             [source, hour, device, alarm, referral],
         )
-        scores = {"pad": decision.pad.score} | decision.morph.model_dump(exclude={"threshold"})
+        scores = {"pad": decision.pad.score} | decision.morph.scores
         scores |= {f"cue {name}": score for name, score in itertools.islice(decision.pad.cues, MAX_CUES)}
         rows = [
             (owner, source, hour, name, min(int(score * BINS), BINS - 1))

@@ -71,7 +71,7 @@ def passport_crop(portrait: Portrait, height_px: int = PASSPORT_PX[1]) -> Portra
 
 
 def printed_and_scanned(color: Array, rng: np.random.Generator) -> Array:
-    """A model after Ferrara, Franco and Maltoni (2019): ink spreads and has grain, tones bend, and the scanner sharpens."""
+    """A model: ink spreads and has grain, tones bend, and the scanner sharpens."""
     ink = cv2.GaussianBlur(color, (0, 0), rng.uniform(0.4, 1.1)).astype(np.float32) / 255
     ink += rng.uniform(0.004, 0.025) * field(rng, color.shape, rng.uniform(1, 1.8)) * np.sqrt(1.1 - ink)
     black, white, gamma = rng.uniform(0, 0.1), rng.uniform(0.88, 1.03, 3), np.exp(rng.normal(0, 0.15))

@@ -1,0 +1,103 @@
+"""Compares two faces by their embeddings: dlib's, or those of an operator's own matcher."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+import cv2
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from facegate_models.bundle import Bundle, FileName, sha256
+from facegate_models.engine import Engine, Network
+from facegate_models.errors import InputError, invalid
+from facegate_models.face.embedding import Embedder, MatcherInput
+from facegate_models.face.landmarks import mean_shape_mm
+from facegate_models.fetched import DLIB, find_fetched, open_fetched
+from facegate_models.frame import Array
+from facegate_models.morph.metric import Metric
+from facegate_models.morph.portrait import Portrait
+
+SHIPPED = Path(__file__).with_name("dlib.json")
+NO_MATCHER = "a portrait can only be compared by a face matcher; run `facegate models fetch`, or name your own"
+MAX_GREY_SPREAD = 2.0  # of a picture's two chroma channels; sepia and a scanner's tint count as grey
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class OwnNetwork(Record):
+    file: FileName
+    """ONNX, in the same folder."""
+    sha256: str
+
+
+class MatcherFile(Record):
+    """What `facegate morph calibrate` writes."""
+
+    facegate_matcher: Literal[1] = 1
+    network: OwnNetwork | None = None
+    """None for dlib's."""
+    takes: MatcherInput = MatcherInput()
+    metric: Metric
+
+
+def template(embedder: Embedder, pictures: Sequence[Portrait], grey: bool) -> Array:
+    """The mean over both of the embedder's views. Several pictures take turns, so each costs one embedding."""
+    pictures = [*pictures] * (1 + len(pictures) % 2)
+    views = [embedder.bare(one.color, one.landmarks, grey=grey, mouth=n % 2 == 0) for n, one in enumerate(pictures)]
+    mean: Array = np.mean(views, axis=0)
+    return mean
+
+
+def is_grey(picture: Portrait) -> bool:
+    x, y = np.rint(picture.landmarks[:, :2]).astype(np.intp).T
+    samples = picture.color[y.clip(0, len(picture.color) - 1), x.clip(0, picture.color.shape[1] - 1)]
+    return bool(cv2.cvtColor(samples[None], cv2.COLOR_RGB2YCrCb)[0, :, 1:].std(axis=0).max() < MAX_GREY_SPREAD)
+
+
+class Matcher:
+    def __init__(self, path: Path, engine: Engine) -> None:
+        """Raises InputError if the file or its network is missing or damaged."""
+        try:
+            file = MatcherFile.model_validate_json(path.read_bytes().decode("utf-8-sig", "replace"))
+            if file.network and sha256(path.parent / file.network.file) != file.network.sha256:
+                raise InputError(f"{path}: was calibrated for another {file.network.file}; calibrate this one")
+        except OSError as error:
+            raise InputError(f"{error.filename}: {error.strerror}") from error
+        except ValidationError as error:
+            raise invalid(path, error) from error
+        network = engine.load(path.parent / file.network.file) if file.network else dlib_network(engine)
+        self.name = file.network.file if file.network else "dlib"
+        self.metric = file.metric
+        self._embedder = Embedder(network, file.takes)
+        blank = Portrait(np.zeros((1, 1, 3), np.uint8), mean_shape_mm())
+        try:
+            self.metric.distance(self.difference([blank], [blank]))
+        except Exception as error:  # neither engine has a base class of its own for its errors
+            raise InputError(f"{path}: does not fit its network; run `facegate morph calibrate` again") from error
+
+    def difference(self, reference: Sequence[Portrait], live: Sequence[Portrait]) -> Array:
+        """If either is grey, both are seen so."""
+        grey = is_grey(reference[0]) or is_grey(live[0])
+        difference: Array = template(self._embedder, reference, grey) - template(self._embedder, live, grey)
+        return difference
+
+
+def dlib_network(engine: Engine) -> Network:
+    if (folder := find_fetched(DLIB)) is None:
+        raise InputError("dlib's face model has not been fetched; run `facegate models fetch`")
+    return open_fetched(folder, engine)
+
+
+_matchers: WeakKeyDictionary[Bundle, Matcher | None] = WeakKeyDictionary()
+
+
+def matcher_of(bundle: Bundle) -> Matcher | None:
+    """The one that was named with the bundle, or else dlib's if it has been fetched. The first call loads it."""
+    if bundle not in _matchers:
+        path = bundle.matcher or (SHIPPED if find_fetched(DLIB) else None)
+        _matchers[bundle] = path and Matcher(path, bundle.engine)
+    return _matchers[bundle]
