@@ -1,10 +1,12 @@
 """`train`, `export`, `evaluate` and `models`. Each needs the [lab] extra, and imports it only when called."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from facegate.commands import PATH, bundle_option, head_option, photos_option, pulse_option
+from facegate_export.morph.commands.paper import read_scans, width_option
 from facegate_models.errors import InputError
 
 EXPERIMENTS = ["planes", "colors", "intrinsic", "leave-one-out", "cross"]
@@ -18,8 +20,10 @@ epochs_option = click.option("--epochs", type=click.IntRange(1), default=12, hel
 @data_argument
 @click.option("-o", "--out", "run", type=PATH, required=True, metavar="RUN", help="Call again with it to resume.")
 @click.option("--part", type=click.Choice(["mask", "appearance", "morph", "all"]),
-              help="mask includes appearance. [default: mask with DATA, else all]")  # fmt: skip
-@click.option("--size", type=click.FloatRange(0, 100), help="Of the simulated set. [default: 0 with DATA, else 1]")
+              help="mask includes appearance. [default: what DATA is for, else all]")  # fmt: skip
+@click.option("--size", type=click.FloatRange(0, 100),
+              help="Of the simulated masks, and of the morph training. [default: 1; no masks with DATA]")  # fmt: skip
+@width_option
 @click.option("--live", type=PATH, metavar="DIR", help="Recordings or videos of more real people, to train on.")
 @click.option(
     "--resnet", type=PATH, metavar="FILE", help="ResNet18 weights for the morph texture network to start from."
@@ -33,6 +37,7 @@ def train(
     run: Path,
     part: str | None,
     size: float | None,
+    width: float | None,
     live: Path | None,
     resnet: Path | None,
     photos: Path | None,
@@ -40,27 +45,62 @@ def train(
     epochs: int,
     seed: int,
 ) -> None:
-    """Train on simulation, or on DATA: labelled recordings or CSV lists."""
+    """Train on simulation, or on DATA.
+
+    DATA is labelled recordings or CSV lists for the mask model, and a folder of people's scans for the morph networks.
+    The exit status is 1 if a model ends near chance on the people held out.
+    """
     from facegate_export.data.datasets import find_samples, live_samples
     from facegate_export.mask.training import portrait_samples, simulated_samples, train_mask
+    from facegate_export.morph.generate.cohort import simulated_people
+    from facegate_export.morph.generate.scanned import MIN_TO_SPLIT
     from facegate_export.morph.train.run import train_morph
     from facegate_export.training.probe import NoProbe, train_probe
 
-    part = part or ("mask" if data else "all")
+    scans = [path for path in data if part == "morph" or _holds_only_scans(path)]
+    recordings = find_samples([path for path in data if path not in scans])
+    if scans and part in ("mask", "appearance"):
+        raise InputError(f"{scans[0]}: holds scans, which train the morph networks; give --part morph, or leave it out")
+    if len(scans) > 1:
+        raise InputError(f"{scans[1]}: the morph networks take one folder of scans, with a subfolder for each person")
+    part = part or ("all" if bool(recordings) == bool(scans) else "morph" if scans else "mask")
+    simulator = (photos, head) if part == "morph" else (None, None)  # the mask model has a use for them
+    scanned = read_scans(scans[0], MIN_TO_SPLIT, run, *simulator) if scans else None
+    learnt = {}
     if part in ("mask", "all"):
-        simulated = simulated_samples(float(not data) if size is None else size, seed, photos, head)
+        simulated = simulated_samples(float(not recordings) if size is None else size, seed, photos, head)
         real = [*(live_samples(live) if live else []), *portrait_samples(photos)]
-        train_mask(run, [*find_samples(data), *simulated], real, seed=seed, epochs=epochs, say=click.echo)
-    if part == "appearance" or (data and part != "morph"):
+        learnt["mask"] = train_mask(run, [*recordings, *simulated], real, seed=seed, epochs=epochs, say=click.echo)
+    if part == "appearance" or recordings:
         try:
-            train_probe(run, [*find_samples(data), *(live_samples(live) if live else [])], seed=seed, say=click.echo)
+            train_probe(run, [*recordings, *(live_samples(live) if live else [])], seed=seed, say=click.echo)
         except NoProbe as error:
             if part == "appearance":
                 raise InputError(f"no appearance probe was fitted: {error}") from error
             click.echo(f"No appearance probe was fitted: {error}")
     if part in ("morph", "all"):
-        train_morph(run, seed=seed, photos=photos, head=head, size=size or 1.0, resnet=resnet)
+        size, cache = size or 1.0, run / "cache"
+        people = scanned.split() if scanned else simulated_people(cache, seed=seed, photos=photos, head=head, size=size)
+        learnt["morph"] = train_morph(run, people, seed=seed, size=size, width=width, resnet=resnet, say=click.echo)
+    if failed := [name for name, did in learnt.items() if not did]:
+        raise click.ClickException(
+            f"the {' and the '.join(failed)} training ended near chance on the people held out, so do not deploy "
+            f"{run}; check the labels, add people, or train for longer"
+        )
     click.echo(f"Trained. Next: facegate export {run} -o BUNDLE")
+
+
+def _holds_only_scans(path: Path) -> bool:
+    from facegate_export.data.datasets import find_samples
+    from facegate_export.data.scans import scans_in
+
+    def finds(search: Callable[[list[Path]], object]) -> bool:
+        try:
+            return bool(search([path]))
+        except InputError:
+            return False
+
+    return path.is_dir() and not finds(find_samples) and finds(scans_in)
 
 
 @click.command()
@@ -69,8 +109,8 @@ def train(
 @click.option("--base", type=PATH, metavar="DIR", help="Supplies the parts not given. [default: the shipped bundle]")
 @click.option("--mask-cnn", type=(click.Choice(["xy", "xt", "yt"]), PATH), multiple=True, metavar="PLANE FILE",
               help="Your own 1D CNN for a plane: a weights-only checkpoint, or ONNX.")  # fmt: skip
-@click.option("--mask-svm", type=PATH, metavar="FILE", help="Their SVM, as JSON.")
-@click.option("--point-network", type=PATH, metavar="FILE", help="Your own point network, likewise.")
+@click.option("--mask-svm", type=PATH, metavar="FILE", help="Their SVM, as JSON or saved with skops.")
+@click.option("--point-network", type=PATH, metavar="FILE", help="Your own or a public point network, likewise.")
 @click.option("--point-svm", type=PATH, metavar="FILE", help="Its SVM.")
 def export(
     run: Path | None,
@@ -112,7 +152,6 @@ def export(
         raise click.ClickException(f"no bundle was written: {error}") from error
     if probe:
         writer.add_probe(probe)
-        trained_on = trained_on if "site data" in trained_on else f"{trained_on} and site data"
     writer.finish(mask, morph, trained_on)
     for name, errors in writer.errors.items():
         click.echo(f"{name}: " + ", ".join(f"{engine} within {error:.1e}" for engine, error in errors.items()))

@@ -17,6 +17,17 @@ from facegate.files import atomically
 from facegate_models.frame import Array
 
 Job = TypeVar("Job")
+RELEASE = version("facegate")
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256((RELEASE + key).encode()).hexdigest()[:32]
+
+
+def keyed(cache: Path, title: str, *depends_on: object) -> Path:
+    """A place in the cache for what is made from these values, each of which must show its content in its repr."""
+    cache.mkdir(parents=True, exist_ok=True)
+    return cache / f"{title}-{_digest(repr(depends_on))[:16]}"
 
 
 def _run(work: Callable[[Job], bytes], job: Job, path: Path) -> None:
@@ -28,8 +39,7 @@ def cached_map(
     work: Callable[[Job], bytes], jobs: Sequence[Job], keys: Sequence[str], cache: Path, title: str
 ) -> list[Path]:
     """For each job, the file that holds its result. A key must change whenever the result would."""
-    release = version("facegate")
-    paths = [cache / hashlib.sha256((release + key).encode()).hexdigest()[:32] for key in keys]
+    paths = [cache / _digest(key) for key in keys]
     todo = {path: job for path, job in zip(paths, jobs, strict=True) if not path.exists()}
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     with tqdm(desc=title, total=len(paths), initial=len(paths) - len(todo), disable=None) as progress:

@@ -10,7 +10,8 @@ from google.protobuf.message import DecodeError
 
 from facegate_export.mask.network import PlaneScorer, TopCnn
 from facegate_export.training.bundling import BundleWriter
-from facegate_export.training.user_models import read_svm, read_weights
+from facegate_export.training.svms import read_svm
+from facegate_export.training.user_models import read_weights
 from facegate_models.bundle import PAPER, TOLERANCE, MaskSpec
 from facegate_models.cues import WINDOW_FRAMES
 from facegate_models.cues.reflectance import BINS_A_CALL

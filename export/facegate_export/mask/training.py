@@ -14,8 +14,8 @@ from facegate_export.data.portraits import Portrait
 from facegate_export.mask.features import Windows, extract
 from facegate_export.mask.fitting import cnn_features, fit_cnn, fit_svm
 from facegate_export.mask.network import TopCnn
-from facegate_export.training.metrics import equal_error
-from facegate_export.training.user_models import SvmFile
+from facegate_export.training.metrics import equal_error, near_chance
+from facegate_export.training.svms import SvmFile
 from facegate_models.bundle import MaskSpec
 from facegate_models.cues import WINDOW_FRAMES
 from facegate_models.errors import InputError
@@ -69,8 +69,11 @@ def _features(cnns: list[TopCnn], windows: Windows) -> Array:
 
 def train_mask(
     run: Path, samples: Sequence[Sample], live: Sequence[Sample], *, seed: int, epochs: int, say: Callable[[str], None]
-) -> None:
-    """Writes PLANE.pt and svm.json under `run`/mask. `live` is real skin, to train on and to stay clear of."""
+) -> bool:
+    """Writes PLANE.pt and svm.json under `run`/mask. `live` is real skin, to train on and to stay clear of.
+
+    Returns False if the model is near chance on the people held out.
+    """
     spec, folder = MaskSpec(), run / "mask"
     windows = next(extract(samples, [spec], run / "cache", COPIES))
     say(f"{len(set(windows.sample))} of {len(samples)} presentations have {WINDOW_FRAMES} usable frames")
@@ -107,3 +110,7 @@ def train_mask(
         weights=(slope * weights).tolist(), bias=slope * (bias - threshold), preprocessing=spec, trained_on=trained_on
     )
     (folder / "svm.json").write_text(svm.model_dump_json(), encoding="utf-8")
+    if near_chance(eer) and len(set(development.person)) == 1:
+        say("That EER is near chance, but one person is too few to judge by. Train on more people before you deploy.")
+        return True
+    return not near_chance(eer)

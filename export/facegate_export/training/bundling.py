@@ -29,6 +29,7 @@ from facegate_models.errors import InputError
 from facegate_models.frame import Array
 
 SITE_LIMITS = (0.2, 0.9)
+REAL_SCANS = "real scans"  # in `trained_on`, where it makes `morph evaluate` keep to the people held out
 
 
 class EngineMismatch(Exception):
@@ -46,6 +47,7 @@ class BundleWriter:
         self.base = read_manifest(base) if base else None
         self.errors: dict[str, dict[str, float]] = {}
         """For each network added, each engine's largest difference from the original."""
+        self.also_trained_on = {REAL_SCANS} if self.base and REAL_SCANS in self.base.trained_on else set()
         self._lazy = set(self.base.lazy if self.base else ())
         if base and self.base:
             for name in self.base.files:
@@ -91,11 +93,12 @@ class BundleWriter:
     def add_probe(self, path: Path) -> None:
         """A site's appearance probe is one more file under the manifest, whose format therefore stays as it is."""
         (self.folder / PROBE_FILE).write_text(read_probe(path).model_dump_json(), encoding="utf-8")
+        self.also_trained_on.add("site data")
 
     def finish(self, mask: MaskSpec, morph: MorphSpec, trained_on: str) -> None:
         manifest = Manifest(
             format=1,
-            trained_on=trained_on,
+            trained_on=" and ".join([trained_on, *sorted(s for s in self.also_trained_on if s not in trained_on)]),
             mask=mask,
             morph=morph,
             site_limits={"reflectance": SITE_LIMITS, "morph": SITE_LIMITS},

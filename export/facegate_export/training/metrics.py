@@ -8,6 +8,8 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 from facegate_models.frame import Array
 
+CHANCE_EER = 0.35  # guessing gives 0.5, and can give this on a hundred samples
+
 
 @dataclass(frozen=True)
 class Rate:
@@ -42,6 +44,10 @@ def equal_error(scores: Array, attack: Array) -> tuple[float, float]:
     apcer, bpcer, thresholds = det_curve(scores, attack)
     best = 1 + int(np.abs(apcer - bpcer)[1:].argmin())
     return float(apcer[best] + bpcer[best]) / 2, float(thresholds[best : best + 2].mean())
+
+
+def near_chance(eer: float) -> bool:
+    return eer >= CHANCE_EER
 
 
 def auc(scores: Array, attack: Array) -> float | None:

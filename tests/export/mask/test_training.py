@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from facegate.recording import Label
-from facegate_export.mask import experiments, fitting
+from facegate_export.mask import experiments, fitting, training
 from facegate_export.mask.features import Windows
 from facegate_export.mask.training import split_by_person
 from facegate_export.training.metrics import auc
@@ -49,6 +49,22 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     assert steps_saved == [2, 4, 4, 6]
 
 
+@pytest.mark.parametrize(("people", "learnable", "status"), [(10, True, 0), (10, False, 1), (3, False, 0)])
+def test_a_run_that_ends_near_chance_says_so_and_fails(facegate, tmp_path, monkeypatch, people, learnable, status):
+    """Of three people, one is held out, which is too few to fail by."""
+
+    def extract(samples, *_):
+        windows = toy_windows(people, planes=2)
+        if not learnable:  # each mask looks exactly like the face before it
+            windows.maps[1::2] = windows.maps[::2]
+        yield windows if samples else windows.select(np.zeros(len(windows.labels), bool))
+
+    monkeypatch.setattr(training, "extract", extract)
+    result = facegate("train", "--part", "mask", "--size", 0.01, "--epochs", 2, "-o", tmp_path, status=status)
+    assert f"EER {0 if learnable else 0.5:.1%}" in result.stdout
+    assert ("near chance" in result.output) != learnable
+
+
 def test_no_person_is_on_both_sides():
     windows = toy_windows(10)
     held = split_by_person(windows, seed=0)
@@ -63,9 +79,9 @@ def test_leave_one_out_halves_the_other_sixteen():
     splits = list(experiments.Protocol._splits(windows, np.zeros(34, bool)))
     assert len(splits) == 17
     for name, *parts in splits:
-        training, development, test = (set(windows.person[part]) for part in parts)
-        assert (len(training), len(development), test) == (8, 8, {name})
-        assert len(training | development | test) == 17
+        trained, development, test = (set(windows.person[part]) for part in parts)
+        assert (len(trained), len(development), test) == (8, 8, {name})
+        assert len(trained | development | test) == 17
 
 
 @pytest.mark.parametrize(

@@ -11,29 +11,53 @@ from onnx import helper
 
 from facegate_export.morph.generate.cohort import SPLITS, Cohort, split_of
 from facegate_export.morph.networks import OnnxBackbone, shape_example
-from facegate_export.morph.networks.pictures import Led3D, SimpleView
+from facegate_export.morph.networks.heads import Detector
+from facegate_export.morph.networks.pictures import Led3D, SimpleView, TextureNet
 from facegate_export.morph.networks.points import PointNet, PointNetPlusPlus
 from facegate_export.morph.train.backbones import DESIGNS
 from facegate_export.training import trainer
 from facegate_models.bundle import Bundle
-from facegate_models.morph.inputs import cloud
+from facegate_models.morph.inputs import cloud, texture, texture_window
 from facegate_models.morph.scorer import MorphScorer, probability
 
 
-def svm_file(path, size):
+def svm_file(path, size, **more):
     weights = np.random.default_rng(0).normal(0, 1 / size, size)
-    path.write_text(json.dumps({"weights": weights.tolist(), "bias": 0.25}))
+    path.write_text(json.dumps({"weights": weights.tolist(), "bias": 0.25} | more))
     return weights
 
 
-def test_a_run_trains_exports_and_scores(facegate, faces, tmp_path):
-    train = ("train", "--part", "morph", "-o", tmp_path / "run", "--size")
-    facegate(*train, 0.01)
-    assert "was begun with" in facegate(*train, 0.02, status=2).stderr
-    assert facegate("export", tmp_path / "run", "-o", tmp_path / "bundle").stdout.count("openvino within") == 3
+def test_a_simulated_run_reports_on_each_network_and_fails_only_by_the_texture(facegate, tmp_path, monkeypatch):
+    """Four steps learn nothing. The second call resumes, and is told that the texture network did learn."""
+    train = ("train", "--part", "morph", "-o", tmp_path / "run", "--size", 0.01)
+    result = facegate(*train, status=1)
+    assert "on simulation: 6 people (18 scans) to train, 6 people (18 scans) to calibrate" in result.stdout
+    assert ("morph training ended near chance" in result.stderr, "Trained." in result.stdout) == (True, False)
+
+    verdicts = iter([False, True])
+    monkeypatch.setattr("facegate_export.morph.train.run.near_chance", lambda _: next(verdicts))
+    monkeypatch.setattr("facegate_export.morph.generate.cohort.capture_people", None)
+    lines = facegate(*train).stdout.splitlines()
+    assert [line.split()[0] for line in lines if "near chance" in line] == ["shape"]
+
+
+def test_a_run_of_the_first_release_exports_without_its_differential_network(facegate, faces, tmp_path):
+    torch.manual_seed(0)
+    networks = {
+        name: Detector(backbone, torch.randn(256) / 16, torch.tensor(0.25)).eval()
+        for name, backbone in (("texture", TextureNet()), ("shape", PointNet(0.25)))
+    }
+    saved = {name: network.state_dict() for name, network in networks.items()}
+    (tmp_path / "run/morph").mkdir(parents=True)
+    torch.save({"format": 1, "differential": {"logits.bias": torch.zeros(2)}} | saved, tmp_path / "run/morph/morph.pt")
+    assert facegate("export", tmp_path / "run", "-o", tmp_path / "bundle").stdout.count("openvino within") == 2
     scorer = MorphScorer(Bundle.load(tmp_path / "bundle"))
-    assert 0 < scorer.single(faces[0]) < 1 and 0 < scorer.single(replace(faces[0], color=None)) < 1
-    assert scorer.compare(faces[0], faces[0]).differential < scorer.compare(faces[1], faces[0]).differential
+    for name, face, example in (
+        ("texture", faces[0], texture(texture_window(faces[0]))),
+        ("shape", replace(faces[0], color=None), cloud(faces[0])),
+    ):
+        expected = probability(trainer.features(networks[name], [example]).item())
+        assert scorer.single(face) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_stopped_run_ends_as_an_unbroken_one(tmp_path, monkeypatch):
@@ -84,10 +108,14 @@ def test_the_networks_give_the_papers_features(faces, build, takes, size):
     assert trainer.features(build().eval(), [shape_example(faces[0], takes)]).shape == (1, size)
 
 
-@pytest.mark.parametrize(("name", "size"), [("pointnet-transform", 64), ("pointnet++", 40), ("simpleview", 40)])
-def test_a_users_checkpoint_scores_as_in_pytorch(facegate, faces, tmp_path, name, size):
+@pytest.mark.parametrize(
+    ("name", "width", "size", "feature"),
+    [("pointnet-transform", 0.25, 256, "transform"), ("pointnet++", 0.125, 40, None), ("simpleview", 0.125, 40, None)],
+)
+def test_a_users_checkpoint_scores_as_in_pytorch(facegate, faces, tmp_path, name, width, size, feature):
+    """At a quarter of its width, PointNet's global feature is as long as its transform, so the SVM must name one."""
     torch.manual_seed(0)
-    network, weights = DESIGNS[name].build(0.125).eval(), svm_file(tmp_path / "svm.json", size)
+    network, weights = DESIGNS[name].build(width).eval(), svm_file(tmp_path / "svm.json", size, feature=feature)
     torch.save(network.state_dict(), tmp_path / "net.pt")
     facegate(
         "export", "--point-network", tmp_path / "net.pt", "--point-svm", tmp_path / "svm.json", "-o", tmp_path / "b"

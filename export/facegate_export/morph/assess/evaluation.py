@@ -1,86 +1,20 @@
-"""The error rates of morph detectors on unseen simulated people, each with every kind of scan."""
+"""The error rates of morph detectors on unseen people, each with every kind of scan."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import replace
 
-import cv2
 import numpy as np
-from tqdm import tqdm
 
-from facegate.scans.canonical import canonical_face
-from facegate.scans.scan import Scan
-from facegate_export.morph.generate.captures import Scanner, as_cloud, at_kiosk
-from facegate_export.morph.generate.cohort import KINDS_OF_PERSON, NEAR_MEAN, Cohort, cached_faces
-from facegate_export.morph.generate.making import finished_morph
+from facegate_export.morph.assess.trials import Trial, Trials
 from facegate_export.training.metrics import Rate, det_curve, equal_error
 from facegate_models.cues import THRESHOLD
-from facegate_models.engine import Engine
-from facegate_models.errors import InputError
-from facegate_models.face.networks import face_networks
 from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D
-from facegate_models.morph.scorer import MorphScorer
+from facegate_models.morph.scorer import Comparison, MorphScorer
 
-KINDS = ("plain", "self_morph", "near_mean", "morph", "unseen_morph", "stranger", "live")
-POINTS = (36_000, 120_000)  # the range of the paper's scans
-FRAMES, EVERY = 75, 5  # as at the gate
+COMPARED = ("plain", "self_morph", "morph", "unseen_morph", "stranger")
 
 Row = dict[str, str]
-SCANS = ("plain", "self_morph", "near_mean", "morph", "unseen_morph")
-
-
-@dataclass(frozen=True)
-class Trial:
-    pictured: bool
-    """Whether the skin is from a photograph of a real person."""
-    faces: dict[str, Face3D]
-    """By KINDS. The morphs are of this person and the stranger; `near_mean` is someone as average as a morph."""
-
-
-def trials(count: int, photos: Path | None, head: Path | None, cache: Path) -> list[Trial]:
-    """People who fail any capture are left out, so there may be fewer than `count`."""
-    name = f"trials-{count}-{photos and photos.name}-{head and head.stem}.npz"
-    found = cached_faces(cache / name, lambda: _captured(Cohort("test", 0, photos, head), count))
-    return [Trial(who.startswith("photo"), dict(zip(KINDS, faces, strict=True))) for who, _, faces in found]
-
-
-def _captured(cohort: Cohort, count: int) -> Iterator[tuple[str, int, list[Face3D]]]:
-    networks = face_networks(Engine())
-    earlier: dict[int, tuple[str, Face3D, Face3D]] = {}
-    for number in tqdm(range(count + KINDS_OF_PERSON), "test people", unit="person", disable=None):
-        rng, person, kind = (
-            np.random.default_rng([cohort.seed, number]),
-            cohort.person(number),
-            number % KINDS_OF_PERSON,
-        )
-        scanner = Scanner(person, networks)
-        first, second = scanner.scan(rng), scanner.scan(rng)
-        if first is None or second is None:
-            continue
-        try:
-            plain = _through_a_file(first, rng)
-            name, partner, stranger = earlier.get(kind, (person.name, first, plain))
-            earlier[kind] = person.name, first, plain
-            if name == person.name:
-                continue
-            average = Scanner(cohort.person(number + KINDS_OF_PERSON * count, NEAR_MEAN), networks).scan(rng)
-            live = at_kiosk(person, cohort.seed + number, networks, FRAMES, EVERY)
-            if average and live:
-                morphs = [finished_morph(first, partner, method=method) for method in ("keypoints", "flow")]
-                scans = [_through_a_file(face, rng) for face in (finished_morph(first, second), average, *morphs)]
-                yield person.name, kind, [plain, *scans, stranger, live]
-        except InputError:
-            continue
-
-
-def _through_a_file(face: Face3D, rng: np.random.Generator) -> Face3D:
-    """As a cloud in some other unit and pose, in which the face must be found again."""
-    cloud = as_cloud(face, int(rng.integers(*POINTS) / face.known.mean()), rng)
-    points = cloud.points @ cv2.Rodrigues(rng.normal(0, 0.15, 3))[0] * 10 ** rng.uniform(-3, 1)
-    if (found := canonical_face(Scan(points, cloud.colors), "a simulated scan", face_networks(Engine()))).color is None:
-        raise InputError("a simulated scan lost its colour")
-    return found
 
 
 def error_rates(bona_fide: Array, morphs: Array) -> tuple[float, float, float]:
@@ -93,7 +27,7 @@ def error_rates(bona_fide: Array, morphs: Array) -> tuple[float, float, float]:
 
 def detection_row(detector: str, scores: Mapping[str, Array], control_off: Mapping[str, Array] | None = None) -> Row:
     """With the control on, the bona fide scans are self-morphs. `control_off` is a detector also trained without it."""
-    row, off = {"detector": detector, "people": str(len(scores["morph"]))}, control_off or scores
+    row, off = {"detector": detector, "trials": str(len(scores["morph"]))}, control_off or scores
     for heading, bona_fide, morphs in (
         ("control on", scores["self_morph"], scores["morph"]),
         ("unseen tool", scores["self_morph"], scores["unseen_morph"]),
@@ -103,20 +37,27 @@ def detection_row(detector: str, scores: Mapping[str, Array], control_off: Mappi
     return row
 
 
-def evaluate_bundle(scorer: MorphScorer, trials: list[Trial]) -> list[list[Row]]:
+def evaluate_bundle(scorer: MorphScorer, trials: Trials) -> list[list[Row]]:
     """Two tables: D-EER / BPCER at APCER 5% / at 10%, and what is flagged at the threshold."""
 
-    def faces(kind: str, color: bool) -> list[Face3D]:
-        return [trial.faces[kind] if color else replace(trial.faces[kind], color=None) for trial in trials]
+    def shown(face: Face3D, color: bool) -> Face3D:
+        return face if color else replace(face, color=None)
 
+    def compare(trial: Trial, kind: str, color: bool) -> Comparison:
+        return scorer.compare(shown(trial.reference(kind), color), trial.faces["live"])
+
+    kinds = list(trials.each[0].faces)
     scores: dict[str, dict[str, Array]] = {}
     flags: dict[str, dict[str, Array]] = {}
-    for suffix, color in (("", True), (", no colour", False)):
-        single = {kind: np.array([scorer.single(face) for face in faces(kind, color)]) for kind in (*SCANS, "live")}
-        compared = {
-            kind: list(map(scorer.compare, faces(kind, color), faces("live", True)))
-            for kind in ("plain", "self_morph", "morph", "unseen_morph", "stranger")
+    any_color = any(trial.faces["plain"].color is not None for trial in trials.each)
+    for color in (True, False) if any_color else (False,):
+        suffix = "" if color else ", no colour"
+        single = {
+            kind: np.array([scorer.single(shown(trial.faces[kind], color)) for trial in trials.each])
+            for kind in kinds
+            if kind != "stranger"
         }
+        compared = {kind: [compare(trial, kind, color) for trial in trials.each] for kind in COMPARED}
         differential = {kind: np.array([one.differential for one in each]) for kind, each in compared.items()}
         mismatch = {kind: np.array([not one.same_person for one in each]) for kind, each in compared.items()}
         scores |= {f"single scan{suffix}": single, f"differential{suffix}": differential}
@@ -126,16 +67,16 @@ def evaluate_bundle(scorer: MorphScorer, trials: list[Trial]) -> list[list[Row]]
             kind: (each >= THRESHOLD) | mismatch[kind] for kind, each in differential.items()
         }
 
-    pictured = np.array([trial.pictured for trial in trials])
+    pictured = np.array([not trials.real and trial.person.startswith("photo") for trial in trials.each])
     rows = [detection_row(name, each) for name, each in scores.items()]
-    if 0 < pictured.sum() < len(trials):
+    if 0 < pictured.sum() < len(pictured):
         for skin, chosen in (("photographed", pictured), ("painted", ~pictured)):
             rows.append(
                 detection_row(f"single scan, {skin} skin", {k: v[chosen] for k, v in scores["single scan"].items()})
             )
     flagged = [
         {"flagged": kind} | {name: str(Rate.of(list(map(bool, each.get(kind, ()))))) for name, each in flags.items()}
-        for kind in (*SCANS, "stranger", "live")
+        for kind in kinds
     ]
     return [rows, flagged]
 

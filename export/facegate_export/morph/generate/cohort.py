@@ -1,6 +1,6 @@
-"""The simulated people that detectors are trained, calibrated and tested on. No person is in two splits."""
+"""The people that detectors are trained, calibrated and tested on, and their simulation. None is in two splits."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,15 +10,18 @@ from tqdm import tqdm
 
 from facegate.simulator.head import DEFAULT_HEAD
 from facegate.simulator.people import Person, Population, portraits
-from facegate_export.data.cache import cached
+from facegate_export.data.cache import cached, keyed
+from facegate_export.data.datasets import fingerprint
 from facegate_export.morph.generate.captures import Scanner, at_kiosk
 from facegate_models.engine import Engine
+from facegate_models.errors import InputError
 from facegate_models.face.networks import face_networks
 from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D
 
 Split = Literal["training", "calibration", "test"]
 SPLITS: tuple[Split, ...] = ("training", "calibration", "test")
+SIMULATED: dict[Split, int] = {"training": 960, "calibration": 240}
 KINDS_OF_PERSON = 6
 SCANS_A_PERSON = 3
 NEAR_MEAN = 0.5**0.5  # the mean of two people lies this share of one person's distance from the mean face
@@ -33,6 +36,7 @@ class Cohort:
 
     def __init__(self, split: Split, seed: int, photos: Path | None, head: Path | None) -> None:
         self.seed = (seed * len(SPLITS) + SPLITS.index(split) + 1) * 10**6
+        self.key = repr((self.seed, fingerprint(photos), fingerprint(head)))
         pictures: list[Path] = []
         for number, portrait in enumerate(portraits(photos) if photos else []):
             if split_of(number) == split:
@@ -59,6 +63,27 @@ class CapturedPerson:
     """Which of the cohort's kinds of person this is."""
     scans: list[Face3D]
     live: Face3D
+    """At a kiosk or, for a real person, one of the scans."""
+
+
+def counted(people: list[CapturedPerson]) -> str:
+    return f"{len(people)} people ({sum(len(person.scans) for person in people)} scans)"
+
+
+@dataclass(frozen=True)
+class People:
+    training: list[CapturedPerson]
+    calibration: list[CapturedPerson]
+    test: list[CapturedPerson]
+    """Empty if simulated, since each test draws its own."""
+    key: str
+    """Changes whenever the people would."""
+    real: bool
+
+    def __str__(self) -> str:
+        kind = "real scans" if self.real else "simulation"
+        parts = f"{kind}: {counted(self.training)} to train, {counted(self.calibration)} to calibrate"
+        return f"{parts}, {counted(self.test)} kept for testing" if self.test else parts
 
 
 def capture_people(
@@ -80,15 +105,30 @@ Captures = tuple[str, int, list[Face3D]]
 """A person's name and kind, and the same number of faces as everyone else."""
 
 
-def cached_faces(path: Path, make: Callable[[], Iterable[Captures]]) -> list[Captures]:
-    def packed() -> dict[str, Array]:
-        names, kinds, groups = zip(*make(), strict=True)
-        faces = [face for group in groups for face in group]
-        arrays = {name: np.array([getattr(face, name) for face in faces]) for name in ("color", "z_mm", "landmarks_mm")}
-        return arrays | {"name": np.array(names), "head": np.array(kinds)}
+def packed(faces: list[Face3D]) -> dict[str, Array]:
+    blank = np.zeros((*faces[0].z_mm.shape, 3), np.uint8)
+    return {
+        "color": np.array([blank if face.color is None else face.color for face in faces]),
+        "has_color": np.array([face.color is not None for face in faces]),
+        "z_mm": np.array([face.z_mm for face in faces]),
+        "landmarks_mm": np.array([face.landmarks_mm for face in faces]),
+    }
 
-    saved = cached(path, packed)
-    faces = [Face3D(*parts) for parts in zip(saved["color"], saved["z_mm"], saved["landmarks_mm"], strict=True)]
+
+def unpacked(saved: Mapping[str, Array]) -> list[Face3D]:
+    columns = zip(saved["has_color"], saved["color"], saved["z_mm"], saved["landmarks_mm"], strict=True)
+    return [Face3D(color if has_color else None, z_mm, marks) for has_color, color, z_mm, marks in columns]
+
+
+def cached_faces(path: Path, make: Callable[[], Iterable[Captures]]) -> list[Captures]:
+    def arrays() -> dict[str, Array]:
+        if not (made := list(make())):
+            raise InputError("no person gave a whole set of faces; check their scans with `facegate morph score`")
+        names, kinds, groups = zip(*made, strict=True)
+        return packed([face for group in groups for face in group]) | {"name": np.array(names), "head": np.array(kinds)}
+
+    saved = cached(path.with_suffix(".npz"), arrays)
+    faces = unpacked(saved)
     each = len(faces) // len(saved["name"])
     return [
         (str(name), int(saved["head"][n]), faces[n * each : (n + 1) * each]) for n, name in enumerate(saved["name"])
@@ -98,3 +138,15 @@ def cached_faces(path: Path, make: Callable[[], Iterable[Captures]]) -> list[Cap
 def cached_people(path: Path, make: Callable[[], Iterable[CapturedPerson]]) -> list[CapturedPerson]:
     found = cached_faces(path, lambda: ((one.name, one.head, [*one.scans, one.live]) for one in make()))
     return [CapturedPerson(name, kind, faces[:-1], faces[-1]) for name, kind, faces in found]
+
+
+def simulated_people(cache: Path, *, seed: int, photos: Path | None, head: Path | None, size: float) -> People:
+    """Size 1 gives those of the shipped model."""
+
+    def captured(split: Split) -> tuple[list[CapturedPerson], str]:
+        cohort, count = Cohort(split, seed, photos, head), max(round(SIMULATED[split] * size**1.2), 6)
+        path = keyed(cache, split, cohort.key, count)
+        return cached_people(path, lambda: capture_people(cohort, count, split)), path.name
+
+    (training, first), (calibration, second) = map(captured, SIMULATED)
+    return People(training, calibration, [], first + second, real=False)

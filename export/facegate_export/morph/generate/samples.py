@@ -18,6 +18,8 @@ from facegate_models.morph.face import Face3D
 class Sample:
     face: Face3D
     is_morph: bool
+    person: str
+    """For a morph, the first of the two."""
 
 
 def partner(person: CapturedPerson, others: list[CapturedPerson], rng: np.random.Generator) -> CapturedPerson:
@@ -68,4 +70,4 @@ def samples(
             face = resampled(face, rng)
         elif face.color is not None and not at_kiosk:
             face = replace(face, color=face.color * face.known[..., None])
-        yield Sample(face, is_morph)
+        yield Sample(face, is_morph, person.name)

@@ -44,6 +44,8 @@ class OnnxBackbone:
     """A user's point network."""
 
     def __init__(self, path: Path) -> None:
+        import onnx  # the matchers use this module on a base install
+
         self.path, (self.input, shape) = path, input_of(path)
         self.takes: ShapeInput = "views" if len(shape) == 4 else "points"
         self.axes = [0, 1, 2, 3] if len(shape) == 4 else [0, 2, 1] if shape[1:2] == [3] else [0, 1, 2]
@@ -53,6 +55,7 @@ class OnnxBackbone:
         ):
             raise InputError(f"{path}: takes {shape}, but must take [1, 1024, 3], [1, 3, 1024] or [1, 6, 128, 128]")
         self._network = Engine("onnxruntime").load(path)
+        self.names = [output.name for output in onnx.load(path, load_external_data=False).graph.output]
 
     def __call__(self, cloud: Array) -> list[Array]:
         example = inputs.shape_input(cloud, self.takes)[None].transpose(self.axes)

@@ -53,19 +53,25 @@ class TextureNet(nn.Module):
 class SimpleView(nn.Module):
     """Goyal et al., 2021: one ResNet18 on each of six depth views. Gives the 40 class outputs."""
 
-    def __init__(self, width: float = 1.0) -> None:
+    OUTPUTS = ("classes",)
+
+    def __init__(self, width: float = 1.0, classes: int = CLASSES) -> None:
         super().__init__()
         sizes = [round(size * width) for size in (16, 16, 32, 64, 128)]
         stages = [(_Residual(a, b, 1 if a == b else 2), _Residual(b, b)) for a, b in pairwise(sizes)]
         self.resnet = nn.Sequential(
             _convolution(1, sizes[0]), nn.ReLU(), *(block for stage in stages for block in stage)
         )
-        self.head = nn.Sequential(perceptron(6 * sizes[-1], sizes[-1]), nn.Linear(sizes[-1], CLASSES))
+        self.features = sizes[-1]
+        self.head = nn.Sequential(perceptron(6 * self.features, self.features), nn.Linear(self.features, classes))
 
     def forward(self, views: Tensor) -> Tensor:
         pictures = views.flatten(0, 1)[:, None].contiguous(memory_format=torch.channels_last)
         classes: Tensor = self.head(self.resnet(pictures).mean(dim=(2, 3)).reshape(views.shape[0], -1))
         return classes
+
+    def outputs(self, example: Tensor) -> dict[str, Tensor]:
+        return {"classes": self(example)}
 
     embed = forward
 

@@ -10,6 +10,15 @@ from torch import Tensor, nn
 
 CLASSES = 40
 
+Ball = tuple[float, int, tuple[int, ...]]
+"""A radius, the points taken within it, and the widths of its layers."""
+Scales = tuple[list[Ball], list[Ball]]
+MULTI_SCALE: Scales = (
+    [(0.1, 16, (32, 32, 64)), (0.2, 32, (64, 64, 128)), (0.4, 128, (64, 96, 128))],
+    [(0.2, 32, (64, 64, 128)), (0.4, 64, (128, 128, 256)), (0.8, 128, (128, 128, 256))],
+)
+SINGLE_SCALE: Scales = ([(0.2, 32, (64, 64, 128))], [(0.4, 64, (128, 128, 256))])
+
 
 def perceptron(*sizes: int) -> nn.Sequential:
     """Layers for rows (n, sizes[0])."""
@@ -47,13 +56,15 @@ class TNet(nn.Module):
 class PointNet(nn.Module):
     """Gives the global feature or, with `transform`, the feature transform: at full width, the paper's 4096 values."""
 
-    def __init__(self, width: float = 1.0, transform: bool = False) -> None:
+    OUTPUTS: tuple[str, ...] = ("global", "transform", "classes")
+
+    def __init__(self, width: float = 1.0, transform: bool = False, classes: int = CLASSES) -> None:
         super().__init__()
         self.transform = transform
         first, second, pooled, *hidden = _scaled(width, 64, 128, 1024, 512, 256)
         self.input_transform, self.feature_transform = TNet(3, width), TNet(first, width)
         self.first, self.second = perceptron(3, first), perceptron(first, second, pooled)
-        self.head = nn.Sequential(perceptron(pooled, *hidden), nn.Linear(hidden[-1], CLASSES))
+        self.head = nn.Sequential(perceptron(pooled, *hidden), nn.Linear(hidden[-1], classes))
 
     def _features(self, points: Tensor) -> tuple[Tensor, Tensor]:
         features = _each(self.first, points @ self.input_transform(points))
@@ -63,13 +74,16 @@ class PointNet(nn.Module):
     def forward(self, points: Tensor) -> Tensor:
         return self._features(points)[self.transform]
 
+    def outputs(self, points: Tensor) -> dict[str, Tensor]:
+        pooled, matrix = self._features(points)
+        return {"global": pooled, "transform": matrix, "classes": self.head(pooled)}
+
     def embed(self, points: Tensor) -> Tensor:
-        classes: Tensor = self.head(self._features(points)[0])
-        return classes
+        return self.outputs(points)["classes"]
 
 
 class SetAbstraction(nn.Module):
-    """Multi-scale grouping. The centres are the first points, which `inputs.cloud` spreads evenly."""
+    """Groups points around the first of the candidates for centres, at each scale."""
 
     def __init__(self, centres: int, features: int, scales: list[tuple[float, int, list[int]]]) -> None:
         super().__init__()
@@ -77,8 +91,8 @@ class SetAbstraction(nn.Module):
         self.layers = nn.ModuleList(perceptron(features + 3, *sizes) for _, _, sizes in scales)
         self.features = sum(sizes[-1] for _, _, sizes in scales)
 
-    def forward(self, points: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
-        centres, total = points[:, : self.centres], points.shape[1]
+    def forward(self, candidates: Tensor, points: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        centres, total = candidates[:, : self.centres], points.shape[1]
         squared = sum((centres[:, :, None, axis] - points[:, None, :, axis]) ** 2 for axis in range(3))
         both, pooled = torch.cat([points, features], dim=2), []
         origins = nn.functional.pad(centres, (0, features.shape[2]))[:, :, None]
@@ -96,23 +110,29 @@ class SetAbstraction(nn.Module):
 class PointNetPlusPlus(nn.Module):
     """Gives the 40 class outputs, as the paper uses it."""
 
-    def __init__(self, width: float = 1.0) -> None:
+    OUTPUTS = ("classes", "global")
+
+    def __init__(self, width: float = 1.0, scales: Scales = MULTI_SCALE, classes: int = CLASSES) -> None:
         super().__init__()
-
-        def scales(*published: tuple[float, int, tuple[int, ...]]) -> list[tuple[float, int, list[int]]]:
-            """A narrow network also takes fewer points from each ball."""
-            return [(r, round(count * min(1, 2 * width)), _scaled(width, *sizes)) for r, count, sizes in published]
-
-        fine = scales((0.1, 16, (32, 32, 64)), (0.2, 32, (64, 64, 128)), (0.4, 128, (64, 96, 128)))
-        coarse = scales((0.2, 32, (64, 64, 128)), (0.4, 64, (128, 128, 256)), (0.8, 128, (128, 128, 256)))
+        fine, coarse = (  # a narrow network also takes fewer points from each ball
+            [(radius, round(count * min(1, 2 * width)), _scaled(width, *sizes)) for radius, count, sizes in balls]
+            for balls in scales
+        )
         self.fine = SetAbstraction(512, 0, fine)
         self.coarse = SetAbstraction(128, self.fine.features, coarse)
         self.whole = perceptron(self.coarse.features + 3, *_scaled(width, 256, 512, 1024))
-        self.head = nn.Sequential(perceptron(*_scaled(width, 1024, 512, 256)), nn.Linear(round(256 * width), CLASSES))
+        self.head = nn.Sequential(perceptron(*_scaled(width, 1024, 512, 256)), nn.Linear(round(256 * width), classes))
+
+    def centres(self, points: Tensor) -> Tensor:
+        """No sampling is needed, since `inputs.cloud` spreads its first points evenly."""
+        return points
+
+    def outputs(self, points: Tensor) -> dict[str, Tensor]:
+        centres, features = self.fine(self.centres(points), points, points[..., :0])
+        pooled = _each(self.whole, torch.cat(self.coarse(centres, centres, features), dim=2)).max(dim=1).values
+        return {"classes": self.head(pooled), "global": pooled}
 
     def forward(self, points: Tensor) -> Tensor:
-        features = torch.cat(self.coarse(*self.fine(points, points[..., :0])), dim=2)
-        classes: Tensor = self.head(_each(self.whole, features).max(dim=1).values)
-        return classes
+        return self.outputs(points)["classes"]
 
     embed = forward

@@ -1,6 +1,5 @@
 """Puts morph networks into a bundle: those of a training run, or a user's point network with its SVM."""
 
-import contextlib
 import tempfile
 from pathlib import Path
 
@@ -10,18 +9,19 @@ import torch
 from onnx import helper, numpy_helper
 
 from facegate_export.morph.networks import OnnxBackbone
-from facegate_export.morph.networks.heads import Detector, Differential
+from facegate_export.morph.networks.heads import Detector
 from facegate_export.morph.networks.pictures import TextureNet
-from facegate_export.morph.train.backbones import DESIGNS, from_checkpoint
+from facegate_export.morph.networks.points import PointNet
+from facegate_export.morph.train.backbones import DESIGNS
+from facegate_export.morph.train.checkpoints import OneOutput, open_backbone
 from facegate_export.morph.train.run import FOLDER, FORMAT, RESULT
-from facegate_export.training.bundling import BundleWriter
-from facegate_export.training.user_models import SvmFile, read_svm
-from facegate_models.bundle import DIFFERENTIAL, SHAPE, TEXTURE, MorphSpec, ShapeInput
+from facegate_export.training.bundling import REAL_SCANS, BundleWriter
+from facegate_export.training.svms import SvmFile, read_svm
+from facegate_models.bundle import SHAPE, TEXTURE, MorphSpec, ShapeInput
 from facegate_models.errors import InputError
 from facegate_models.face.landmarks import mean_shape_mm
 from facegate_models.frame import Array
 from facegate_models.morph import inputs
-from facegate_models.morph.comparison import places_mm
 from facegate_models.morph.face import Face3D, grid_mm
 
 
@@ -33,7 +33,7 @@ def export_morph(writer: BundleWriter, run: Path | None, backbone: Path | None, 
         raise InputError("the morph networks need a training run, or a bundle to start from")
     spec = writer.base.morph if writer.base else MorphSpec()
     if run is not None:
-        spec = _export_run(writer, run / FOLDER)
+        spec = _export_run(writer, run / FOLDER, spec)
     if backbone is not None and svm is not None:
         writer.remove(TEXTURE)
         spec = MorphSpec(uses_color=False, shape_input=_export_own(writer, backbone, svm))
@@ -53,55 +53,48 @@ def _shape_example(kind: ShapeInput) -> Array:
     return inputs.shape_input(inputs.cloud(example_face()), kind)[None]
 
 
-def _export_run(writer: BundleWriter, run: Path) -> MorphSpec:
+def _export_run(writer: BundleWriter, run: Path, base: MorphSpec) -> MorphSpec:
     if not (run / RESULT).is_file():
         raise InputError(f"{run}: holds no {RESULT}; let `facegate train` finish first")
     saved = torch.load(run / RESULT, weights_only=True)
-    if saved["format"] != FORMAT:
+    if saved["format"] > FORMAT:
         raise InputError(f"{run / RESULT}: has format {saved['format']}, but this facegate reads {FORMAT}; upgrade it")
-    pointnet = DESIGNS["pointnet"].build(DESIGNS["pointnet"].width)
-    texture, shape = (
-        Detector(backbone, saved[name]["svm.weight"], saved[name]["svm.bias"])
-        for name, backbone in (("texture", TextureNet()), ("shape", pointnet))
-    )
-    differential = Differential()
-    for name, network in (("texture", texture), ("shape", shape), ("differential", differential)):
-        network.load_state_dict(saved[name])
 
-    rng = np.random.default_rng(0)
-    pattern = np.kron(rng.normal(0, 0.5, (1, 3, *(inputs.TEXTURE_PX // 6,) * 2)), np.ones((6, 6))).astype(np.float32)
-    residual = rng.normal(0, 0.5, (1, len(places_mm()))).astype(np.float32)
-    context = np.array([[1, 1, -1]], np.float32)
-    writer.add_network(TEXTURE, texture, {"texture": pattern})
-    writer.add_network(SHAPE, shape, {"points": _shape_example("points")}, lazy=True)
-    writer.add_network(DIFFERENTIAL, differential, {"residual": residual, "context": context}, lazy=True)
-    return MorphSpec()
+    def detector(name: str, backbone: torch.nn.Module) -> Detector:
+        network = Detector(backbone, saved[name]["svm.weight"], saved[name]["svm.bias"])
+        network.load_state_dict(saved[name])
+        return network
+
+    if "texture" in saved:
+        blocks = np.random.default_rng(0).normal(0, 0.5, (1, 3, *(inputs.TEXTURE_PX // 6,) * 2))
+        pattern = np.kron(blocks, np.ones((6, 6))).astype(np.float32)
+        writer.add_network(TEXTURE, detector("texture", TextureNet()), {"texture": pattern})
+    first, full = DESIGNS["pointnet"].first_layer
+    pointnet = PointNet(len(saved["shape"][f"backbone.{first}"]) / full)
+    writer.add_network(SHAPE, detector("shape", pointnet), {"points": _shape_example("points")}, lazy=True)
+    if saved.get("real"):
+        writer.also_trained_on.add(REAL_SCANS)
+    return base.model_copy(update={"uses_color": base.uses_color or "texture" in saved, "shape_input": "points"})
 
 
 def _export_own(writer: BundleWriter, path: Path, svm_path: Path) -> ShapeInput:
-    if path.suffix.lower() == ".onnx":
-        backbone = OnnxBackbone(path)
-        output, svm = _svm_for(svm_path, [len(one) for one in backbone(inputs.cloud(example_face()))])
+    backbone = open_backbone(path)
+    sizes = dict(zip(backbone.names, map(len, backbone(inputs.cloud(example_face()))), strict=True))
+    svm = read_svm(svm_path, *sizes.values())
+    output = svm.feature or next(name for name, size in sizes.items() if size == len(svm.weights))
+    if sizes.get(output) != len(svm.weights):
+        raise InputError(f"{svm_path}: has {len(svm.weights)} weights for {output}, but {path} gives {sizes}")
+    if svm.trained_on == REAL_SCANS:
+        writer.also_trained_on.add(REAL_SCANS)
+    example: dict[str, Array] = {backbone.takes: _shape_example(backbone.takes)}
+    if isinstance(backbone, OnnxBackbone):
         with tempfile.TemporaryDirectory() as folder:
-            onnx.save(_with_svm(backbone, output, svm), Path(folder) / "folded.onnx")
-            writer.add_network(SHAPE, Path(folder) / "folded.onnx", {backbone.takes: _shape_example(backbone.takes)})
-        return backbone.takes
-    choices = from_checkpoint(path)
-    kind: ShapeInput = "points" if choices[0][1].takes == "points" else "views"
-    example = _shape_example(kind)
-    chosen, svm = _svm_for(svm_path, [network(torch.from_numpy(example)).numel() for network, _ in choices])
-    writer.add_network(
-        SHAPE, Detector(choices[chosen][0], torch.tensor(svm.weights), torch.tensor(svm.bias)), {kind: example}
-    )
-    return kind
-
-
-def _svm_for(path: Path, sizes: list[int]) -> tuple[int, SvmFile]:
-    """The SVM, and which of a backbone's features it is for: the first that is as long as its weights."""
-    for index, size in enumerate(sizes[:-1]):
-        with contextlib.suppress(InputError):
-            return index, read_svm(path, size)
-    return len(sizes) - 1, read_svm(path, sizes[-1])
+            onnx.save(_with_svm(backbone, backbone.names.index(output), svm), Path(folder) / "folded.onnx")
+            writer.add_network(SHAPE, Path(folder) / "folded.onnx", example)
+    else:
+        network = Detector(OneOutput(backbone.network, output), torch.tensor(svm.weights), torch.tensor(svm.bias))
+        writer.add_network(SHAPE, network, example)
+    return backbone.takes
 
 
 def _with_svm(backbone: OnnxBackbone, output: int, svm: SvmFile) -> onnx.ModelProto:
