@@ -2,16 +2,14 @@
 
 python benchmarks/morph.py [SHARED]
 
-With the folder of third-party data, it measures the shipped scores on the real scans and faces there instead.
+With the folder of third-party data, it measures how often morphs pass three matchers instead.
 """
 
-import contextlib
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
@@ -19,19 +17,15 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 import numpy as np
 
 from facegate.reference import load_reference
-from facegate.scans.canonical import canonical_face
 from facegate.scans.ply import write_ply
-from facegate.scans.reading import load_scan
 from facegate.simulator.clips import with_landmarks
 from facegate.simulator.scene import simulate
 from facegate_export.data.tables import write_rows
 from facegate_export.morph.assess.matchers import OWN_MATCHERS
 from facegate_export.morph.generate.captures import Scanner, as_cloud
 from facegate_export.morph.generate.cohort import Cohort
-from facegate_export.morph.generate.making import Maker, finished_morph
+from facegate_export.morph.generate.making import Maker
 from facegate_models.bundle import Bundle
-from facegate_models.cues import THRESHOLD
-from facegate_models.errors import InputError
 from facegate_models.face.networks import face_networks
 from facegate_models.morph.scorer import MorphScorer
 from rigs import real_scans
@@ -103,57 +97,6 @@ def speed(folder):
         command(f"`vulnerability`, {len(rows):,} scores", folder, "vulnerability", "--scores", "scores.csv", "-o", ".")
 
 
-def real(shared):
-    def say(name, flags):
-        flags = list(flags)
-        print(f"{name:<72}{sum(flags)} of {len(flags)}")
-
-    def flagged(name, faces):
-        scores = [scorer.single(face) for face in faces]
-        say(f"flagged: {name} (highest score {max(scores):.2f})", (score >= THRESHOLD for score in scores))
-
-    def referred(name, pairs):
-        found = [scorer.compare(*pair) for pair in pairs]
-        say(f"referred: {name}", (one.differential >= THRESHOLD or not one.same_person for one in found))
-        say("  as a mismatch", (not one.same_person for one in found))
-
-    scans = {
-        name: canonical_face(load_scan(shared / "data/scans" / path), name, networks)
-        for name, path in real_scans.SCANS.items()
-    }
-    cohort, rng = (
-        Cohort("test", 0, shared / "data/photos", shared / "data/head_model/ict_head.npz"),
-        np.random.default_rng(0),
-    )
-    others = [Scanner(cohort.person(6 * number), networks).scan(rng) for number in range(21)]
-    flagged("real scans", scans.values())
-    flagged(
-        "james morphed with the other real scans",
-        (finished_morph(scans["james"], scans[name]) for name in list(scans)[1:]),
-    )
-    flagged("james morphed with test photographs", (finished_morph(scans["james"], other) for other in others))
-    flagged("live clips and the mannequin", [*real_scans.live_clips(shared), head := real_scans.live_mannequin(shared)])
-    referred("the mannequin's own scan", [(scans["mannequin"], head)])
-    referred(
-        "its morphs",
-        [(finished_morph(scans["mannequin"], other), head) for other in (scans["james"], scans["meshmonk"], *others)],
-    )
-
-    frames, found, people = list(real_scans.depth_faces(shared, networks)), [], {}
-    flagged("depth faces, by shape", (replace(real_scans.fused([one[1:]]), color=None) for one in frames))
-    for who, frame, marks in frames:
-        people.setdefault(who, []).append((frame, marks))
-        with contextlib.suppress(InputError):
-            found.append(canonical_face(real_scans.bare_cloud(frame), who, networks))
-    flagged(f"those of {len(frames)} found as bare clouds", found)
-    references = [replace(real_scans.fused(own[: len(own) // 2]), color=None) for own in people.values()]
-    live = [real_scans.fused(own[len(own) // 2 :]) for own in people.values()]
-    pairs = [(a, b) for a in range(len(live)) for b in range(len(live)) if a != b]
-    referred("depth faces, own", zip(references, live, strict=True))
-    referred("depth faces, morphs", ((finished_morph(references[a], references[b]), live[a]) for a, b in pairs))
-    referred("depth faces, strangers", ((references[b], live[a]) for a, b in pairs))
-
-
 def threat(shared, folder):
     """The 21 test photographs on simulated heads, and three scans of each."""
     cohort = Cohort("test", 0, shared / "data/photos", shared / "data/head_model/ict_head.npz")
@@ -174,7 +117,6 @@ def threat(shared, folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         if sys.argv[1:]:
-            real(Path(sys.argv[1]))
             threat(Path(sys.argv[1]), Path(scratch))
         else:
             speed(Path(scratch))

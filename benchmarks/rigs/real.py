@@ -54,7 +54,7 @@ def clip(shared, name, condition="as recorded", depth=give_depth):
     return back_and_forth(list(depth(frames)), 150, video.fps)
 
 
-def real_clip(shared, name, depth=give_depth, seconds=10):
+def real_clip(shared, name, depth=give_depth, seconds=10, at_least=120):
     """At most 640 pixels a side, with a border, since some are cropped close to the face. A short one plays on."""
     video = open_recording(shared / f"data/real_clips/{name}.mp4")
 
@@ -65,7 +65,7 @@ def real_clip(shared, name, depth=give_depth, seconds=10):
         return Frame(color, None, Intrinsics.nominal(*color.shape[1::-1]), frame.time_s)
 
     frames = list(depth(map(framed, itertools.islice(video, round(seconds * video.fps)))))
-    return back_and_forth(frames, max(len(frames), 120), video.fps)
+    return back_and_forth(frames, max(len(frames), at_least), video.fps)
 
 
 def photo(path):

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+import cv2
 import numpy as np
 
 from facegate_models.face.landmarks import mean_shape_mm
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import Pose, similarity_3d
+from facegate_models.geometry.surfaces import filled
 
 if TYPE_CHECKING:
     from facegate_models.morph.portrait import Portrait
@@ -65,6 +67,13 @@ class Face3D:
     def flat(self) -> bool:
         """Made from a portrait, and so without depth."""
         return not self.known.any()
+
+    def whole_color(self, cells: tuple[slice, slice] = np.s_[:, :]) -> Array:
+        """Where a scan has holes, the colour is that of their surroundings."""
+        assert self.color is not None
+        color = self.color[cells]
+        seen = cv2.cvtColor(color, cv2.COLOR_RGB2GRAY) > 0
+        return color if seen.all() else cv2.convertScaleAbs(filled(color, seen))
 
     def points_mm(self) -> Array:
         """The back-projection (rows, columns, 3)."""

@@ -21,11 +21,8 @@ VIEW_PX, VIEW_DISTANCE = 128, 1.4
 
 
 def texture_window(face: Face3D) -> Array:
-    """The colour that the texture network looks at. Where a scan has holes, it is that of their surroundings."""
-    assert face.color is not None
-    color = face.color[TEXTURE_CELLS]
-    seen = cv2.cvtColor(color, cv2.COLOR_RGB2GRAY) > 0
-    return color if seen.all() else cv2.convertScaleAbs(filled(color, seen))
+    """The colour that the texture network looks at."""
+    return face.whole_color(TEXTURE_CELLS)
 
 
 def texture(color: Array) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from facegate_models.errors import InputError
 from facegate_models.face.landmarks import eye_distance, mean_shape_mm, pose_deg
 from facegate_models.face.networks import FaceNetworks, Square, search_windows
+from facegate_models.face.views import PORTRAIT
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import apply, compose, invert, sample_smoothly, similarity_2d
 from facegate_models.morph.face import STEP_MM, Face3D, grid_shape, rigid_landmarks, to_cells, to_mm
@@ -33,6 +34,12 @@ class Portrait:
     def from_cells(self, step_mm: float) -> Array:
         return compose(self.from_mm, np.column_stack([step_mm * np.eye(2), to_mm(np.zeros(2), step_mm)]))
 
+    def about_the_head(self) -> "Portrait":
+        """Upright, and no larger than a passport's picture, whatever the size of this one."""
+        return Portrait(
+            PORTRAIT.cut_smoothly(self.color, self.from_mm), PORTRAIT.place(self.landmarks[:, :2], self.from_mm)
+        )
+
     def face(self, step_mm: float = STEP_MM) -> Face3D:
         """Its depth is unknown everywhere."""
         shape = grid_shape(step_mm)
@@ -44,7 +51,7 @@ def pictures_of(face: Face3D) -> tuple[Portrait, ...]:
     """A live face's own frames, or else its canonical view. Empty without colour."""
     if face.color is None:
         return ()
-    return face.frames or (Portrait(face.color, to_cells(face.landmarks_mm, face.step_mm)),)
+    return face.frames or (Portrait(face.whole_color(), to_cells(face.landmarks_mm, face.step_mm)),)
 
 
 def find_portrait(color: Array, name: str, networks: FaceNetworks) -> Portrait:

@@ -14,29 +14,22 @@ from facegate_export.morph.generate.making import LIST, LIST_COLUMNS
 from facegate_export.morph.networks import RELIEF, input_of, shape_example
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
+from facegate_models.face.embedding import Embedder, MatcherInput, PixelRange
 from facegate_models.face.networks import face_networks
 from facegate_models.frame import Array
-from facegate_models.geometry.fits import invert, sample, similarity_2d
-from facegate_models.morph.face import Face3D, to_cells
+from facegate_models.morph.face import Face3D
+from facegate_models.morph.portrait import pictures_of
 
 Matcher = Callable[[Face3D], Array | None]
 """Gives None for a face that lacks what the matcher looks at."""
 
 FOLDER = Path(__file__).with_name("trained")
 OWN_MATCHERS = {"led3d": RELIEF, "pointnet++": "points"}
-# Mesh points, and where they lie in the pictures that dlib's and ArcFace's networks were trained on.
-DLIB = ([263, 362, 33, 133, 2], np.array([(111.0, 46.3), (89.6, 47.9), (37.1, 46.4), (58.4, 47.9), (74.0, 87.8)]) / 150)
-ARCFACE = (
-    [159, 386, 4, 61, 291],
-    np.array([(38.3, 49.7), (73.5, 49.5), (56.0, 71.7), (41.5, 92.4), (70.7, 92.2)]) / 112,
-)
-ARCFACE_PX = 112
-PIXEL_RANGES = {"0..255": (1.0, 0.0), "0..1": (1 / 255, 0.0), "-1..1": (1 / 127.5, -1.0)}
 
 MOST_IMPOSTORS = 200_000  # 200 false matches at an FMR of 0.1%; all pairs would grow with the square of the scans
 
 
-def load_matcher(name: str, pixel_range: str = "0..255") -> Matcher:
+def load_matcher(name: str, pixel_range: PixelRange = "0..255") -> Matcher:
     """One of OWN_MATCHERS, or the path of a 2D face embedding in ONNX."""
     if name not in OWN_MATCHERS:
         return _picture_matcher(Path(name), pixel_range)
@@ -50,29 +43,21 @@ def load_matcher(name: str, pixel_range: str = "0..255") -> Matcher:
     return embed
 
 
-def _picture_matcher(path: Path, pixel_range: str) -> Matcher:
+def matcher_input(path: Path, pixels: PixelRange) -> MatcherInput:
+    """What an operator's 2D face embedding in ONNX takes."""
     if not path.is_file():
         raise InputError(f"{path}: no such matcher; name an ONNX file, or one of {', '.join(OWN_MATCHERS)}")
     name, shape = input_of(path)
-    planar = shape[1:2] == [3]
     side = shape[2] if len(shape) == 4 else None
-    if side is None or shape[1:] not in ([3, side, side], [side, side, 3]):
+    if side is None or not 32 <= side <= 1024 or shape[1:] not in ([3, side, side], [side, side, 3]):
         raise InputError(f"{path}: takes {shape}, but a 2D matcher takes square RGB pictures of a fixed size")
-    network, (gain, offset) = Engine().load(path), PIXEL_RANGES[pixel_range]
-    points, places = ARCFACE if side == ARCFACE_PX else DLIB
+    return MatcherInput(name=name, side_px=side, planar=shape[1] == 3, pixels=pixels, unit=True)
 
-    def embed(face: Face3D) -> Array | None:
-        if face.color is None:
-            return None
-        to_crop = similarity_2d(to_cells(face.landmarks_mm[points], face.step_mm), places * side)
-        crop = sample(face.color, invert(to_crop), (side, side)).astype(np.float32) * gain + offset
-        embedding = network({name: np.ascontiguousarray((crop.transpose(2, 0, 1) if planar else crop)[None])})[
-            0
-        ].ravel()
-        unit: Array = embedding / np.linalg.norm(embedding)
-        return unit
 
-    return embed
+def _picture_matcher(path: Path, pixels: PixelRange) -> Matcher:
+    takes = matcher_input(path, pixels)
+    embedder = Embedder(Engine().load(path), takes)
+    return lambda face: next((embedder.whole(one.color, one.landmarks) for one in pictures_of(face)), None)
 
 
 def matcher_scores(morphs: Path, people: Path, matchers: dict[str, Matcher]) -> Iterator[tuple[str, str, str, float]]:

@@ -2,9 +2,19 @@
 
 import click
 
-from facegate_export.morph.commands import faces, measures, paper
+from facegate_export.morph.commands import faces, matcher, measures, paper
 
 
-@click.group(commands=[faces.score, faces.make, measures.quality, measures.vulnerability, paper.evaluate, paper.study])
+@click.group(
+    commands=[
+        faces.score,
+        faces.make,
+        matcher.calibrate,
+        measures.quality,
+        measures.vulnerability,
+        paper.evaluate,
+        paper.study,
+    ]
+)
 def morph() -> None:
     """Make morphs, measure their threat, and detect them."""

@@ -11,22 +11,27 @@ from facegate_models.errors import InputError
 
 
 @click.command()
-@click.argument("scans", metavar="SCAN...", nargs=-1, required=True, type=PATH)
+@click.argument("scans", metavar="SCAN_OR_PORTRAIT...", nargs=-1, required=True, type=PATH)
 @bundle_option
 @engine_option
 @json_option
 def score(scans: tuple[Path, ...], bundle: Path | None, engine: EngineName, as_json: bool) -> None:
-    """Score PLY, OBJ or GLB scans, or folders of them: 0 is bona fide, 1 a morph."""
-    from facegate.reference import read_reference
+    """Score scans, portraits, or folders of either: 0 is bona fide, 1 a morph."""
+    from facegate.reference import Reference
+    from facegate.scans.portraits import PORTRAIT_KINDS
+    from facegate_export.data.faces import read_face
     from facegate_export.data.scans import scans_in
     from facegate_models.bundle import Bundle
     from facegate_models.cues import THRESHOLD
+    from facegate_models.face.networks import face_networks
+    from facegate_models.morph.portrait import Portrait
     from facegate_models.morph.scorer import MorphScorer
 
     loaded, faults = Bundle.load(bundle, engine), 0
-    for path in scans_in(scans):
+    for path in scans_in(scans, PORTRAIT_KINDS):
         try:
-            reference = read_reference(path, loaded)
+            face = read_face(path, face_networks(loaded.engine))
+            reference = Reference.of(face.face() if isinstance(face, Portrait) else face, str(path), loaded)
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
             faults += 1
@@ -46,7 +51,9 @@ def score(scans: tuple[Path, ...], bundle: Path | None, engine: EngineName, as_j
 
 @click.command()
 @click.argument("scans", metavar="[A B]", nargs=-1, type=PATH)
-@click.option("-o", "--out", type=PATH, required=True, help="A .ply, .obj or .glb file; with --pairs, a folder.")
+@click.option(
+    "-o", "--out", type=PATH, required=True, help="A .ply, .obj, .glb, .jpg or .png file; with --pairs, a folder."
+)
 @click.option("--pairs", type=PATH, metavar="CSV|DIR", help="A list (first, second), or a folder of people to pair.")
 @click.option("--count", type=click.IntRange(1), help="With --pairs, stop after this many.")
 @click.option("--alpha", type=click.FloatRange(0, 1), default=0.5, help="The share of the first face.")
@@ -61,16 +68,16 @@ def make(
     method: str,
     side_views: bool,
 ) -> None:
-    """Morph two scans, to train and test detectors. A preview picture is written beside the morph."""
+    """Morph two scans or two portraits, to train and test detectors. A scan gets a preview picture beside it."""
     if len(scans) != (0 if pairs else 2) or not 0 <= alpha <= 1:
-        raise click.UsageError("name two scans or give --pairs, and keep --alpha between 0 and 1")
+        raise click.UsageError("name two scans or portraits, or give --pairs, and keep --alpha between 0 and 1")
     from tqdm import tqdm
 
-    from facegate_export.morph.generate.making import LIST, Maker, pairs_from, preview_of
+    from facegate_export.morph.generate.making import LIST, Maker, pairs_from
 
     maker = Maker(alpha, method, side_views)
     if pairs is None:
-        click.echo(f"Wrote {out} ({maker.make(scans[0], scans[1], out):,} points) and {preview_of(out)}")
+        click.echo(f"Wrote {maker.make(scans[0], scans[1], out)}")
         return
     todo = pairs_from(pairs, count)
     faults = [str(fault) for fault in tqdm(maker.make_all(todo, out), total=len(todo), disable=None) if fault]

@@ -44,7 +44,9 @@ def calibrate(people: Path, out: Path, network: Path | None, pixels: Any, false_
         raise InputError(f"{out}: already holds a matcher; name a new folder")
     takes, networks = matcher_input(network, pixels) if network else MatcherInput(), face_networks(Engine())
     embedder = Embedder(Engine().load(network) if network else dlib_network(Engine()), takes)
-    pictures = pictures_by_person(people, networks, lambda fault: click.echo(f"Left out: {fault}", err=True))
+    pictures = pictures_by_person(
+        people, matcher.PICTURES, networks, lambda fault: click.echo(f"Left out: {fault}", err=True)
+    )
     pairs = matcher.compared(pictures, embedder, networks)
     rows = matcher.report(pairs, over := matcher.excess(pairs, false_referrals))
     click.echo(text := f"{len(pictures)} people, each judged by limits set on others.\n\n{markdown(rows)}")

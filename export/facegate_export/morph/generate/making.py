@@ -1,4 +1,4 @@
-"""The morph paper's whole pipeline, from two scan files to a morph's file and its preview."""
+"""From two files to a morph's file: the morph paper's whole pipeline for scans, and its flat form for portraits."""
 
 import itertools
 from collections.abc import Iterator
@@ -9,32 +9,36 @@ from pathlib import Path, PureWindowsPath
 import cv2
 import numpy as np
 
-from facegate.files import atomically
-from facegate.scans.canonical import canonical_face
+from facegate.files import atomically, write_atomically
 from facegate.scans.drawing import clay, frontal_view
 from facegate.scans.ply import write_ply
-from facegate.scans.reading import KINDS, load_scan
+from facegate.scans.portraits import PORTRAIT_KINDS
+from facegate.scans.reading import KINDS
 from facegate.scans.scan import Scan
+from facegate_export.data.faces import read_face
 from facegate_export.data.scans import people_in
 from facegate_export.data.tables import read_rows, write_rows
-from facegate_export.morph.generate.blending import flow_morph, keypoint_morph
+from facegate_export.morph.generate.blending import PAIRINGS, blend
 from facegate_export.morph.generate.holes import clipped, fill_holes, with_side_views
+from facegate_export.morph.generate.portraits import portrait_morph
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
 from facegate_models.face.networks import face_networks
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import Pose
 from facegate_models.morph.face import Face3D
+from facegate_models.morph.portrait import Portrait
 
 STEP_MM = 0.5  # gives about 85,000 points, as the paper's scans have
-FACES_KEPT = 256  # 1 MB each
+FACES_KEPT = 128  # 1 MB for a scan, and up to 10 for a portrait
+PICTURE_KINDS = ("jpg", "jpeg", "png")
 PREVIEW_YAW_DEG = 35
 LIST, LIST_COLUMNS = "morphs.csv", ("morph", "first", "second")
 
 
 def finished_morph(first: Face3D, second: Face3D, alpha: float = 0.5, method: str = "keypoints") -> Face3D:
     """Blending, hole filling and clipping. `alpha` is the share of the first face."""
-    return clipped(fill_holes((flow_morph if method == "flow" else keypoint_morph)(first, second, alpha)))
+    return clipped(fill_holes(blend(first, second, alpha, PAIRINGS[method](first, second, alpha))))
 
 
 @dataclass(frozen=True)
@@ -45,26 +49,39 @@ class Pair:
 
 
 class Maker:
-    """Finds the face in each scan once, however many pairs it is in."""
+    """Finds the face in each file once, however many pairs it is in."""
 
     def __init__(self, alpha: float, method: str, side_views: bool) -> None:
         self._alpha, self._method, self._side_views = alpha, method, side_views
-        networks = face_networks(Engine())
-        self._face = lru_cache(FACES_KEPT)(lambda path: canonical_face(load_scan(path), str(path), networks, STEP_MM))
+        self._read = lru_cache(FACES_KEPT)(lambda path: read_face(path, face_networks(Engine()), STEP_MM))
 
-    def make(self, first: Path, second: Path, out: Path) -> int:
-        """Writes the morph and its preview, and gives its number of points."""
-        if (kind := out.suffix[1:].lower()) not in KINDS:
-            raise InputError(f"{out}: the morph's name must end in .ply, .obj or .glb")
+    def make(self, first: Path, second: Path, out: Path) -> str:
+        """Writes the morph, and says what was written."""
+        if (kind := out.suffix[1:].lower()) not in (*KINDS, *PICTURE_KINDS):
+            raise InputError(f"{out}: the morph's name must end in .ply, .obj or .glb, or for portraits .jpg or .png")
         if out.resolve() in (first.resolve(), second.resolve()):
-            raise InputError(f"{out}: is one of the two scans; name a new file")
-        one, other = self._face(first), self._face(second)
+            raise InputError(f"{out}: is one of the two scans or portraits; name a new file")
+        match self._read(first), self._read(second):
+            case Portrait() as one, Portrait() as other if kind in PICTURE_KINDS:
+                return self._make_portrait(one, other, out)
+            case Face3D() as face, Face3D() as partner if kind in KINDS:
+                return self._make_scan(face, partner, out, kind)
+        raise InputError(f"{out}: two scans make a .ply, .obj or .glb file, and two portraits a .jpg or .png file")
+
+    def _make_portrait(self, one: Portrait, other: Portrait, out: Path) -> str:
+        if self._side_views:
+            raise InputError("--side-views is for scans; a portrait has no sides")
+        color = portrait_morph(one, other, self._alpha, self._method).color
+        write_atomically(out, cv2.imencode(out.suffix.lower(), color[..., ::-1])[1].tobytes())
+        return f"{out} ({color.shape[1]}x{color.shape[0]})"
+
+    def _make_scan(self, one: Face3D, other: Face3D, out: Path, kind: str) -> str:
         face = finished_morph(one, other, self._alpha, self._method)
         scan = with_side_views(Scan.of(face), STEP_MM) if self._side_views else Scan.of(face)
         with atomically(out) as partial:
             partial.write_bytes(write_ply(scan) if kind == "ply" else _through_trimesh(scan, kind))
         preview_of(out).write_bytes(cv2.imencode(".png", preview(one, face, other, scan)[..., ::-1])[1].tobytes())
-        return len(scan.points)
+        return f"{out} ({len(scan.points):,} points) and {preview_of(out)}"
 
     def make_all(self, pairs: list[Pair], folder: Path) -> Iterator[InputError | None]:
         """Gives each pair's fault, or None. One bad scan does not stop the rest, and LIST names what was made."""
@@ -73,11 +90,12 @@ class Maker:
         try:
             for pair in pairs:
                 try:
-                    self.make(pair.first, pair.second, folder / f"{pair.name}.ply")
+                    name = pair.name + (".png" if isinstance(self._read(pair.first), Portrait) else ".ply")
+                    self.make(pair.first, pair.second, folder / name)
                 except InputError as error:
                     yield error
                 else:
-                    made.append((f"{pair.name}.ply", str(pair.first.resolve()), str(pair.second.resolve())))
+                    made.append((name, str(pair.first.resolve()), str(pair.second.resolve())))
                     yield None
         finally:
             write_rows(folder / LIST, LIST_COLUMNS, made)
@@ -108,7 +126,7 @@ def _through_trimesh(scan: Scan, kind: str) -> bytes:
 def pairs_from(source: Path, most: int | None) -> list[Pair]:
     """From a CSV list with the columns first and second, or all pairs of the people in a folder."""
     if source.is_dir():
-        people = people_in(source)
+        people = people_in(source, PORTRAIT_KINDS)
         # By ever larger steps through the list, so that the first pairs already use everyone.
         names, steps = list(people), range(1, len(people))
         both = ((names[index], names[index + step]) for step in steps for index in range(len(names) - step))

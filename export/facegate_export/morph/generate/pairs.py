@@ -10,7 +10,7 @@ from PIL import Image
 
 from facegate.simulator.render import Light
 from facegate_export.morph.generate.blending import warped
-from facegate_export.morph.generate.portraits import as_on_a_chip, passport_crop, printed_and_scanned
+from facegate_export.morph.generate.passports import as_on_a_chip, passport_crop, printed_and_scanned
 from facegate_models.face.landmarks import EYE_DISTANCE_MM
 from facegate_models.face.networks import FaceNetworks, Square
 from facegate_models.face.views import PORTRAIT, mean_depth_mm
@@ -38,17 +38,16 @@ def in_a_passport(portrait: Portrait, networks: FaceNetworks, rng: np.random.Gen
 def at_a_gate(portrait: Portrait, networks: FaceNetworks, rng: np.random.Generator) -> Portrait:
     """Turned a little and lit by another lamp, as if it had the mean face's shape; then small, blurred and noisy."""
     z_mm, facing = _mean_surface()
-    color = PORTRAIT.cut_smoothly(portrait.color, portrait.from_mm)
+    head = portrait.about_the_head()
     lamp = np.array([rng.normal(0, 0.5), rng.normal(-0.3, 0.4), -1], np.float32)
     tint = (rng.uniform(0.4, 1.1) * np.exp(rng.normal(0, 0.12, 3))).astype(np.float32)
     diffuse = Light(lamp / np.linalg.norm(lamp), rng.uniform(0.25, 0.8), tint).on(facing, 10, np.eye(3))[1]
-    lit = color * np.sqrt(diffuse[..., None] * tint)
+    lit = head.color * np.sqrt(diffuse[..., None] * tint)
     turned = warped(lit, z_mm[..., None] * np.radians(rng.normal(0, TURN_DEG, 2)) / PORTRAIT.pixel_mm, cv2.INTER_LINEAR)
     zoom = rng.uniform(*EYES_PX) / EYE_DISTANCE_MM * PORTRAIT.pixel_mm
     small = cv2.resize(turned, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     noisy = cv2.GaussianBlur(small, (0, 0), rng.uniform(0.4, 1)) + rng.normal(0, rng.uniform(1, 4), small.shape)
-    marks = PORTRAIT.place(portrait.landmarks[:, :2], portrait.from_mm) * zoom
-    return refitted(cv2.convertScaleAbs(noisy.clip(0)), Portrait(small, marks), networks)
+    return refitted(cv2.convertScaleAbs(noisy.clip(0)), Portrait(small, head.landmarks * zoom), networks)
 
 
 @cache

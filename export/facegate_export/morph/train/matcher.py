@@ -20,7 +20,7 @@ from facegate_models.morph.metric import Metric
 from facegate_models.morph.portrait import Portrait
 
 MIN_PEOPLE, MAX_PEOPLE = 20, 2000
-LIVE_PICTURES = 3  # of each person; more add time, and no new people
+PICTURES = 4  # of each person; more add time, and no new people
 STRANGERS = 100  # for each person
 FOLDS = 5
 AXES = 96
@@ -68,7 +68,7 @@ def compared(people: Mapping[str, Sequence[Portrait]], embedder: Embedder, netwo
     references, live = [], []
     for first, *others in tqdm(everyone, "people", disable=None):
         references.append(as_reference(first))
-        live.append([as_live(picture) for picture in others[:LIVE_PICTURES]])
+        live.append([as_live(picture) for picture in others])
     trials = [(OWN, person, person, own) for person, own in enumerate(references)]
     for person in range(len(everyone)):
         others = [other for other in rng.permutation(len(everyone))[:STRANGERS].tolist() if other != person]

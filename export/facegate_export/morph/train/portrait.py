@@ -8,7 +8,7 @@ import numpy as np
 from facegate.recording import read_picture
 from facegate.simulator.people import portraits
 from facegate_export.morph.generate.cohort import KINDS_OF_PERSON, SCANS_A_PERSON, CapturedPerson, Split, split_of
-from facegate_export.morph.generate.portraits import passport_crop
+from facegate_export.morph.generate.passports import passport_crop
 from facegate_models.engine import Engine
 from facegate_models.face.networks import FaceNetworks, Square, face_networks
 from facegate_models.morph.face import Face3D, grid_mm

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from facegate_export.data.cache import cached
 from facegate_export.morph.generate.captures import worn
 from facegate_export.morph.generate.cohort import CapturedPerson
-from facegate_export.morph.generate.portraits import issued
+from facegate_export.morph.generate.passports import issued
 from facegate_export.morph.generate.samples import samples
 from facegate_export.morph.networks.heads import Detector
 from facegate_export.morph.networks.pictures import TextureNet
