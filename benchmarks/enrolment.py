@@ -38,10 +38,17 @@ def photos(shared, bundle):
 def enrol(name, frames, bundle, policy):
     gate = Gate(bundle, enrolling(policy), free_running=False)
     gate.begin()
-    step = next((step for step in map(gate.step, frames) if step.verdict), None)
+    steps = map(gate.step, frames)
+    step = next((step for step in steps if step.verdict), None)
     if step is None or (pending := PendingEnrolment.after(gate, step)) is None:
         print(f"{name}: {(step.verdict if step else gate.finish()).reasons}")
         return None
+    for later in steps:
+        if reason := later.withdrawal(step.tracked.look):
+            print(f"{name}: withdrawn for {reason}")
+            return None
+        if pending.due(later):
+            break
     began = time.process_time()
     face = pending.face()
     spent_ms, quality = 1000 * (time.process_time() - began), face.quality

@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import replace
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -58,6 +59,16 @@ def test_a_recording_gives_private_files_that_other_tools_read(facegate, person_
     cloud = trimesh.load(files["face.ply"])
     assert cloud.extents[:2] == pytest.approx((150, 180), rel=0.15) and cloud.colors[:, :3].std() > 10
     assert "already exists" in facegate("enrol", "--source", person_folder, "-o", tmp_path / "é", status=2).stderr
+
+
+def test_a_camera_is_prompted_and_holds_its_exposure(facegate, person, tmp_path):
+    (config := tmp_path / "gate.toml").write_text('source = "kinect"\n[gate]\nappearance = false\n')
+    with mock.patch("facegate.service.desk.Capture") as capture:
+        camera = capture.return_value.__enter__.return_value
+        camera.frames.return_value = iter(person)
+        result = facegate("enrol", "--config", config, "-o", tmp_path / "out", "--json")
+    assert (result.objects[0]["source"], camera.hold.call_args.args[0]) == ("camera", True)
+    assert result.stderr.splitlines() == ["Hold still", "Open mouth", "Hold still", "Done"]
 
 
 def test_an_attack_and_an_empty_gate_get_nothing(enrol):

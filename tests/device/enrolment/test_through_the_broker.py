@@ -16,7 +16,12 @@ from facegate.enrolment.cue import enrolling
 from facegate.gate import Gate, Policy
 from facegate.messaging import door as door_module
 from facegate.messaging.door import Door
-from facegate.messaging.messages import Start, encode
+from facegate.messaging.messages import ReferenceScan, Start, encode
+from facegate.service import loop
+from facegate.simulator.people import Population
+from facegate.simulator.scene import Scene
+from facegate_models.bundle import Bundle
+from rigs import real
 from rigs.brokers import DEVICE, ROOT, Subscriber, configure, wait_for
 from rigs.examples import result
 
@@ -32,7 +37,10 @@ def door(broker):
 
 
 @pytest.fixture
-def serve(broker, observer, bundle, feed, tmp_path):
+def serve(broker, observer, bundle, feed, tmp_path, monkeypatch):
+    for patience in ("BLIND_S", "STALE_S"):  # a busy test machine is no camera fault
+        monkeypatch.setattr(loop, patience, 60)
+
     @contextlib.contextmanager
     def service(models=bundle, **gate):
         gate = {"mode": "command", "allow_enrolment": True, "deadline_s": 60, "appearance": False} | gate
@@ -68,6 +76,40 @@ def test_the_face_reaches_the_door_that_asked_and_is_kept_nowhere(
         data = (tmp_path / "out" / name).read_bytes()
         assert base64.b64decode(text, validate=True) == data
         assert text[2000:2040].encode() not in stored + caplog.text.encode() and data[2000:2040] not in stored
+
+
+def answers_to_enrolled_references(door, feed, enrolled, same, other):
+    feed.load(enrolled)
+    enrolment, answers = door.enrol(timeout_s=60), {}
+    assert (face := enrolment.face), enrolment.cause
+    for reference in (ReferenceScan(format="jpg", data=face.jpeg), ReferenceScan(format="ply", data=face.ply)):
+        for who, frames in {"same": same, "other": other}.items():
+            feed.load(frames)
+            answer = door.admit(reference, timeout_s=60).result
+            answers[reference.format, who] = answer.outcome, answer.reasons
+    return answers
+
+
+OWN_ONLY = {(kind, "same"): ("bona_fide", ()) for kind in ("jpg", "ply")} | {
+    (kind, "other"): ("undetermined", ("reference_mismatch",)) for kind in ("jpg", "ply")
+}
+
+
+def test_a_simulated_persons_enrolment_admits_them_in_another_light_and_nobody_else(
+    serve, door, feed, person, with_dlib
+):
+    again, other = (list(Scene("bona_fide", Population().person(who), 2).frames(95)) for who in (1, 2))
+    with serve(Bundle.load()):
+        assert answers_to_enrolled_references(door, feed, person, again, other) == OWN_ONLY
+
+
+def test_a_real_persons_enrolment_admits_them_later_and_nobody_else(serve, door, feed, shared, with_dlib):
+    own, other = (
+        list(real.real_clip(shared, name, seconds=s)) for name, s in [("phone_spectacles", 7), ("speech_2", 3.2)]
+    )
+    with serve(Bundle.load(), require_pulse=False):
+        half = len(own) // 2
+        assert answers_to_enrolled_references(door, feed, own[:half], own[half:], other) == OWN_ONLY
 
 
 def test_a_gate_refuses_by_default_and_says_why(serve, door, observer):
