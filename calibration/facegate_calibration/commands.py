@@ -128,7 +128,7 @@ def aim(source: str | None, config: Path | None, bundle: Path | None, port: int)
     settings = load_config(config, source=source, bundle=bundle)
     with contextlib.suppress(KeyboardInterrupt):
         capture = Capture(settings.source, settings=settings.camera)
-        serve_aim(capture, FaceStream(settings.models.load_bundle().engine), port)
+        serve_aim(capture, FaceStream(settings.load_bundle().engine), port)
 
 
 @calibrate.command()
@@ -188,7 +188,7 @@ def site(runner: "StepRunner", rate: float | None, visitors: Path | None) -> "Fi
 
     if visitors and not rate:
         raise InputError("--visitors needs --false-alarm-rate, such as 0.02")
-    bundle, survey, needed = runner.config.models.load_bundle(), Survey(), visitors_needed(rate) if rate else 0
+    bundle, survey, needed = runner.config.load_bundle(), Survey(), visitors_needed(rate) if rate else 0
     if visitors:
         score_visitors(survey, visitors, bundle, needed)
         needed = 0

@@ -137,12 +137,6 @@ class ModelsConfig(Section):
     device: str = "CPU"
     threads: int = Field(default=1, ge=1, le=256)
 
-    def load_bundle(self) -> "Bundle":
-        from facegate_models.bundle import Bundle  # a door or a dashboard has no use for numpy
-
-        folder = self.bundle and self.bundle.resolve()  # some networks load later, and the installer moves the link
-        return Bundle.load(folder, self.engine, self.threads, self.device)
-
 
 class GateConfig(Section):
     mode: Literal["free_running", "command"] = "free_running"
@@ -151,6 +145,7 @@ class GateConfig(Section):
     publish_portrait: bool = False
     allow_enrolment: bool = False
     appearance: bool = True
+    matcher: ConfigPath | None = None
 
 
 class LaneConfig(Section):
@@ -188,6 +183,13 @@ class Config(Section):
             if not (lane.require_sign_of_life or self.gate.appearance):
                 raise _fault(f"lane {name} does without the sign of life, which needs appearance = true under [gate]")
         return self
+
+    def load_bundle(self) -> "Bundle":
+        from facegate_models.bundle import Bundle  # a door or a dashboard has no use for numpy
+
+        models = self.models
+        folder = models.bundle and models.bundle.resolve()  # some networks load later, and the installer moves the link
+        return Bundle.load(folder, models.engine, models.threads, models.device, matcher=self.gate.matcher)
 
 
 def load_config(

@@ -15,6 +15,7 @@ from facegate.messaging.outbox import read_backlog
 from facegate.sensors.capture import Capture
 from facegate.sensors.rotation import upright_rotation
 from facegate.sensors.sources import parse_source
+from facegate.service.startup import describe_matcher
 from facegate.simulator.scene import simulate
 from facegate.site.profile import STEPS, Check, load_profile
 from facegate_calibration.doctor import machine
@@ -26,6 +27,7 @@ from facegate_models.errors import InputError
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import FaceStream
 from facegate_models.frame import Frame
+from facegate_models.morph.matcher import matcher_of
 
 CAMERA_FRAMES = 30
 MIN_FPS_SHARE = 0.8
@@ -41,13 +43,14 @@ def examine(config: Config) -> Iterator[Check]:
     yield from machine.check_usb(machine.usb_cameras(), machine.service_user())
     bundle = None
     try:
-        bundle = config.models.load_bundle()
+        bundle = config.load_bundle()
     except InputError as error:
         yield check("bundle", False, str(error), "copy the bundle again, or remove models.bundle from the config")
     else:
         yield check("bundle", True, f"{bundle.id}, trained on {bundle.trained_on}, gives its known answers")
         yield check_speed(bundle, config.models.engine)
         yield check_appearance(config, bundle)
+        yield check_matcher(bundle)
         if frame:
             yield check_rotation(frame, bundle, config.camera.rotation)
     yield check_profile(config, serial, bundle)
@@ -113,6 +116,14 @@ def check_appearance(config: Config, bundle: Bundle) -> Check:
         needed = parse_source(config.source).kind == "camera"
         return check("appearance", False if needed else None, "its model has not been fetched", remedy)
     return check("appearance", True, "its model gives its known answer")
+
+
+def check_matcher(bundle: Bundle) -> Check:
+    remedy = "run `facegate models fetch` (for an installed gate, before `facegate package`), or set gate.matcher"
+    try:
+        return check("matcher", True if matcher_of(bundle) else None, describe_matcher(bundle), remedy)
+    except InputError as error:
+        return check("matcher", False, str(error), "put gate.matcher right, or remove it" if bundle.matcher else remedy)
 
 
 def check_profile(config: Config, serial: str | None, bundle: Bundle | None) -> Check:

@@ -60,8 +60,6 @@ def selftest(config: Path | None, bundle: Path | None) -> None:
     """
     from facegate.config import load_config
     from facegate.service.startup import SelfTestFailed, self_test
-    from facegate_models.engine import Engine
-    from facegate_models.fetched import DLIB, find_fetched, open_fetched
 
     settings = load_config(config, bundle=bundle)
     try:
@@ -69,6 +67,3 @@ def selftest(config: Path | None, bundle: Path | None) -> None:
             click.echo(f"ok: {line}")
     except SelfTestFailed as error:
         raise click.ClickException(str(error)) from error
-    if folder := find_fetched(DLIB):
-        open_fetched(folder, Engine(settings.models.engine, settings.models.threads, settings.models.device))
-        click.echo("ok: dlib's face model gives its known answer")

@@ -25,6 +25,7 @@ from facegate_models.engine import EngineName
 @click.command()
 @click.argument("recordings", metavar="RECORDING...", nargs=-1, required=True, type=PATH)
 @reference_option
+@click.option("--matcher", type=PATH, metavar="FILE", help="From `facegate morph calibrate`, in place of dlib's model.")
 @pulse_option
 @bundle_option
 @engine_option
@@ -33,6 +34,7 @@ from facegate_models.engine import EngineName
 def score(
     recordings: tuple[Path, ...],
     reference: Path | None,
+    matcher: Path | None,
     require_pulse: bool,
     bundle: Path | None,
     engine: EngineName,
@@ -52,8 +54,11 @@ def score(
     from facegate_models.cues.appearance.model import NOT_FETCHED, appearance_model
     from facegate_models.errors import InputError
     from facegate_models.fetched import SIGLIP, find_fetched
+    from facegate_models.morph.matcher import matcher_of
 
-    models = Bundle.load(bundle, engine, threads)
+    models = Bundle.load(bundle, engine, threads, matcher=matcher)
+    if reference or matcher:
+        matcher_of(models)  # a damaged one is bad input, and not a fault in each verdict
     scan = read_reference(reference, models) if reference else None
     epoch, sequence, refused = uuid.uuid4().hex, itertools.count(1), False
     policy, warned = Policy(require_pulse=require_pulse, appearance=find_fetched(SIGLIP) is not None), False

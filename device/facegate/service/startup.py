@@ -1,5 +1,6 @@
 """From a config to a running service, and the self-test that tries the same steps without running it."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +19,9 @@ from facegate_models.bundle import Bundle
 from facegate_models.cues.appearance.model import appearance_model
 from facegate_models.errors import InputError
 from facegate_models.fetched import SIGLIP, find_fetched
+from facegate_models.morph.matcher import matcher_of
+
+log = logging.getLogger(__name__)
 
 
 class SelfTestFailed(Exception):
@@ -44,11 +48,19 @@ def _load_appearance_model(config: Config, bundle: Bundle) -> bool:
     return model is not None
 
 
+def describe_matcher(bundle: Bundle) -> str:
+    """Raises InputError for a damaged one."""
+    if (matcher := matcher_of(bundle)) is None:
+        return "there is no face matcher, so portraits cannot be checked, and scans are compared by shape alone"
+    return f"the face matcher is {matcher.name}, with limits set on {matcher.metric.set_on}"
+
+
 def load_models(config: Config) -> Bundle:
     """The bundle, and all else that judging takes. Raises InputError for what is damaged, or needed and missing."""
     _require_appearance_model(config)
-    bundle = config.models.load_bundle()
+    bundle = config.load_bundle()
     _load_appearance_model(config, bundle)
+    matcher_of(bundle)
     return bundle
 
 
@@ -60,6 +72,8 @@ def serve(config: Config) -> None:
     _require_appearance_model(config)  # before the camera is touched
     with own_folder(config.state_dir), Capture(config.source, profile, config.camera) as capture:
         bundle = load_models(config)  # while the camera opens
+        if config.gate.mode == "command":  # only a start command brings a reference
+            log.info(describe_matcher(bundle))
         Service(config, bundle, capture, profile).run(stop)
 
 
@@ -70,12 +84,13 @@ def self_test(config: Config) -> Iterator[str]:
     Capture(config.source, load_profile(config.state_dir))
     yield "the config and the calibration profile are readable"
     yield f"the outbox is readable, with {read_backlog(config.state_dir).queued} messages queued"
-    bundle = config.models.load_bundle()
+    bundle = config.load_bundle()
     networks = list(bundle.networks.values())
     yield f"the {len(networks)} networks of bundle {bundle.id} give their known answers on {config.models.engine}"
     _require_appearance_model(config)
     if _load_appearance_model(config, bundle):
         yield "the appearance cue's model gives its known answer"
+    yield describe_matcher(bundle)
     gate = Gate(bundle, Policy())
     verdict = next(filter(None, (gate.step(frame).verdict for frame in simulate("flat_print", seed=0))), None)
     if verdict is None or verdict.outcome != Outcome.ATTACK:

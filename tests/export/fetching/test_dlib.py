@@ -119,7 +119,7 @@ def test_a_wrong_graph_is_not_kept(dlib_weights, facegate, monkeypatch):
 def test_the_self_test_tries_it(dlib_folder, cache, tmp_path, facegate):
     shutil.copytree(dlib_folder, cache / DLIB)
     (config := tmp_path / "gate.toml").write_text('source = "simulated"\nstate_dir = "state"\n')
-    assert "ok: dlib's face model gives its known answer" in facegate("selftest", "--config", config).stdout
+    assert "ok: the face matcher is dlib" in facegate("selftest", "--config", config).stdout
     (cache / DLIB / "weights.bin").write_bytes(b"rot")
     for command in (["selftest", "--config", config], ["package", "-o", tmp_path / "release.tar"]):
         result = facegate(*command, status=None)
