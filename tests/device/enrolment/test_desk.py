@@ -68,7 +68,7 @@ def test_a_camera_is_prompted_and_holds_its_exposure(facegate, person, tmp_path)
         camera.frames.return_value = iter(person)
         result = facegate("enrol", "--config", config, "-o", tmp_path / "out", "--json")
     assert (result.objects[0]["source"], camera.hold.call_args.args[0]) == ("camera", True)
-    assert result.stderr.splitlines() == ["Hold still", "Open mouth", "Hold still", "Done"]
+    assert result.stderr.splitlines() == ["Hold still", "Open mouth", "Done"]
 
 
 def test_an_attack_and_an_empty_gate_get_nothing(enrol):

@@ -80,8 +80,9 @@ def test_the_face_reaches_the_door_that_asked_and_is_kept_nowhere(
 
 def answers_to_enrolled_references(door, feed, enrolled, same, other):
     feed.load(enrolled)
-    enrolment, answers = door.enrol(timeout_s=60), {}
-    assert (face := enrolment.face), enrolment.cause
+    enrolment = door.enrol(timeout_s=60)
+    assert enrolment.face, enrolment.cause
+    face, answers = enrolment.face, {}
     for reference in (ReferenceScan(format="jpg", data=face.jpeg), ReferenceScan(format="ply", data=face.ply)):
         for who, frames in {"same": same, "other": other}.items():
             feed.load(frames)
