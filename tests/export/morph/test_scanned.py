@@ -120,11 +120,12 @@ def test_scans_train_a_bundle_that_is_tested_on_the_people_held_out(facegate, fa
     assert "- person 7: has 1 of the 2 usable scans needed" in report
 
 
-def test_another_bundle_is_tested_on_everyone(facegate, tmp_path, monkeypatch):
+def test_another_bundle_is_tested_on_everyone(facegate, with_dlib, tmp_path, monkeypatch):
     monkeypatch.setattr("facegate_export.morph.assess.trials.ENOUGH_TRIALS", 2)
     said = facegate("morph", "evaluate", write_people(tmp_path / "people", 2), "-o", tmp_path).stdout
     assert "real scans of 2 people (4 scans), in 2 trials." in said
-    assert re.search(r"^\| stranger \| - \| 100.0% \(2/2", said, re.MULTILINE)
+    assert "| by embedding | by shape |\n| --- | --- | --- |\n| differential | 10 | 0 |" in said
+    assert "| differential, no colour | 0 | 10 |" in said
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from facegate_export.training.metrics import Rate, det_curve, equal_error
 from facegate_models.cues import THRESHOLD
 from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D
-from facegate_models.morph.scorer import Comparison, MorphScorer
+from facegate_models.morph.scorer import Comparison, Evidence, MorphScorer
 
 COMPARED = ("plain", "self_morph", "morph", "unseen_morph", "stranger")
 
@@ -38,15 +39,15 @@ def detection_row(detector: str, scores: Mapping[str, Array], control_off: Mappi
 
 
 def evaluate_bundle(scorer: MorphScorer, trials: Trials) -> list[list[Row]]:
-    """Two tables: D-EER / BPCER at APCER 5% / at 10%, and what is flagged at the threshold."""
+    """Three tables: D-EER / BPCER at APCER 5% / at 10%, what is flagged at the threshold, and the evidence used."""
 
     def shown(face: Face3D, color: bool) -> Face3D:
         return face if color else replace(face, color=None)
 
     def compare(trial: Trial, kind: str, color: bool) -> Comparison:
-        return scorer.compare(shown(trial.reference(kind), color), trial.faces["live"])
+        return scorer.compare(shown(trial.reference(kind), color), trial.faces["live"], rendered=not trials.real)
 
-    kinds = list(trials.each[0].faces)
+    kinds, evidence = list(trials.each[0].faces), []
     scores: dict[str, dict[str, Array]] = {}
     flags: dict[str, dict[str, Array]] = {}
     any_color = any(trial.faces["plain"].color is not None for trial in trials.each)
@@ -58,6 +59,9 @@ def evaluate_bundle(scorer: MorphScorer, trials: Trials) -> list[list[Row]]:
             if kind != "stranger"
         }
         compared = {kind: [compare(trial, kind, color) for trial in trials.each] for kind in COMPARED}
+        used = [one.evidence for each in compared.values() for one in each]
+        counts = {f"by {name}": str(used.count(name)) for name in get_args(Evidence)}
+        evidence.append({"comparisons": f"differential{suffix}"} | counts)
         differential = {kind: np.array([one.differential for one in each]) for kind, each in compared.items()}
         mismatch = {kind: np.array([not one.same_person for one in each]) for kind, each in compared.items()}
         scores |= {f"single scan{suffix}": single, f"differential{suffix}": differential}
@@ -78,7 +82,7 @@ def evaluate_bundle(scorer: MorphScorer, trials: Trials) -> list[list[Row]]:
         {"flagged": kind} | {name: str(Rate.of(list(map(bool, each.get(kind, ()))))) for name, each in flags.items()}
         for kind in kinds
     ]
-    return [rows, flagged]
+    return [rows, flagged, evidence]
 
 
 def markdown(rows: list[Row]) -> str:
