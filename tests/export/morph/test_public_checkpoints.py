@@ -53,7 +53,10 @@ def test_each_output_is_the_repositorys(faces, tmp_path, layout):
         np.testing.assert_allclose(actual, expected[name], atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.parametrize(("layout", "output"), [("yanx27-ssg", "global"), ("princeton-simpleview", "classes")])
+@pytest.mark.parametrize(
+    ("layout", "output"),
+    [("yanx27-ssg", "global"), pytest.param("princeton-simpleview", "classes", marks=pytest.mark.soak)],
+)
 def test_with_a_scikit_learn_svm_it_scores_on_both_engines(facegate, faces, tmp_path, layout, output):
     """On another face than the known answer's, since the graph holds the sampling and the projection."""
     features = written(layout, cloud(faces[1]), tmp_path / "model.pth")[output]

@@ -81,7 +81,8 @@ def test_a_changed_scan_or_texture_is_read_again_and_nothing_else_is(tmp_path, m
     assert (again()[0] not in (key, darker_key), read) == (True, [Path("2/models_reg/2_smile.ply")])
 
 
-def test_the_live_face_is_another_scan_and_is_in_no_reference(faces, tmp_path):
+def test_the_live_face_is_another_scan_and_is_in_no_reference(faces, tmp_path, monkeypatch):
+    monkeypatch.setattr("facegate_export.morph.assess.trials._through_a_file", lambda face, _: face)
     people = [CapturedPerson("a", 0, faces[:2], faces[1]), CapturedPerson("b", 0, faces, faces[1])]
     trials = real_trials(people, "", tmp_path).each
 

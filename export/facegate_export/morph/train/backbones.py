@@ -32,7 +32,7 @@ class Design:
     first_layer: tuple[str, int]
     """The name of one weight, and its size at full width, from which a checkpoint's width follows."""
     wide_batch: int = PEOPLE_A_BATCH
-    """People in a batch at full width, so that it needs no more than about 4 GB."""
+    """People in a batch at full width, so that it needs under 3 GB."""
 
 
 DESIGNS = {
