@@ -95,7 +95,7 @@ def clips():
         {f"{one[0]} {n % 2}": score.round(2).tolist() for n, (one, score) in enumerate(zip(ends, scores, strict=True))}
     )
     judged("against the others' pictures", ((a[1], b[2]) for a in ends for b in ends if a[0] != b[0]))
-    halves = [(replace(one[2], frames=()), ends[n ^ 1][2]) for n, one in enumerate(ends)]
+    halves = [(replace(one[2], views=()), ends[n ^ 1][2]) for n, one in enumerate(ends)]
     judged("against the 3D face of their other half", halves)
     say("flagged: their live faces", (MorphScorer(bundle).live(one[2]) >= THRESHOLD for one in ends))
 

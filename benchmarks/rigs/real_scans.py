@@ -13,6 +13,7 @@ from facegate_export.morph.train.metric import MORPH, OWN, STRANGER
 from facegate_models.face.landmarks import EYE_DISTANCE_MM, eye_centres, eye_distance
 from facegate_models.frame import Frame, Intrinsics
 from facegate_models.morph.fusion import FaceFusion
+from facegate_models.morph.scorer import LIVE_PICTURES
 
 SCANS = {"james": "james/james.obj", "meshmonk": "meshmonk/face.obj", "mannequin": "mannequin/head.ply"}
 MAX_YAW_DEG = 15
@@ -49,7 +50,7 @@ def fused(frames_and_landmarks):
     for frame, marks in frames_and_landmarks:
         if marks is not None:
             fusion.add(frame, marks)
-    return fusion.result()
+    return fusion.result(LIVE_PICTURES)
 
 
 def depth_pairs(shared, networks, color=False):
@@ -59,7 +60,7 @@ def depth_pairs(shared, networks, color=False):
         people.setdefault(who, []).append((frame, marks))
     halves = [[fused(own[: len(own) // 2]), fused(own[len(own) // 2 :])] for own in people.values()]
     for side in (0, 1):
-        references = [replace(both[side], color=both[side].color if color else None, frames=()) for both in halves]
+        references = [replace(both[side], color=both[side].color if color else None, views=()) for both in halves]
         for person, (own, both) in enumerate(zip(references, halves, strict=True)):
             yield person, OWN, own, both[1 - side]
             for other in references[:person] + references[person + 1 :]:

@@ -12,7 +12,7 @@ from facegate_models.cues import THRESHOLD, WINDOW_FRAMES
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Frame
-from facegate_models.morph.scorer import MorphScorer
+from facegate_models.morph.scorer import LIVE_PICTURES, MorphScorer
 
 log = logging.getLogger(__name__)
 
@@ -130,7 +130,7 @@ class Presentation:
     def _morph(self) -> tuple[Morph, list[str]]:
         """The live face's morph risk is only published. A reference has to be measured and found sound."""
         reference, judged, scorer = self._reference, self.judged, MorphScorer(self._bundle)
-        face = judged.fusion.result() if judged else None
+        face = judged.fusion.result(LIVE_PICTURES if reference else 0) if judged else None
         live = None if face is None else finite(self._policy.live_morph_score(scorer.live(face)))
         if reference is None:
             return Morph(live=live, threshold=THRESHOLD), []

@@ -52,7 +52,9 @@ class Face3D:
     landmarks_mm: Array
     """(468, 2)."""
     frames: tuple["Portrait", ...] = ()
-    """The pictures that a live face was fused from, the best first."""
+    """Pictures that a live face was fused from, as the camera saw them. They are compared with a portrait."""
+    views: tuple["Portrait", ...] = ()
+    """The same in the canonical view, which has no perspective. They are compared with a scan."""
 
     @property
     def step_mm(self) -> float:

@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from facegate_models.face.landmarks import LOWER_LIP, UPPER_LIP, eye_distance, mean_shape_mm
+from facegate_models.face.landmarks import UPPER_LIP, eye_distance, mean_shape_mm
 from facegate_models.frame import Array, Frame, Intrinsics
 from facegate_models.geometry.fits import Pose
 from facegate_models.geometry.surfaces import smoothed
@@ -24,6 +24,7 @@ from facegate_models.morph.face import (
 from facegate_models.morph.portrait import Portrait
 
 FRAMES_KEPT = 8  # depth noise falls to a third, which is below the sensors' fixed errors
+OPEN_EYES = 0.15  # between the lids, in eye distances
 CELL_MM = 2.0
 SAMPLES_AN_EYE_DISTANCE = 36  # a little over one depth sample a cell
 MAX_POSE_ERROR_MM = 10.0  # beyond it, the depth under the landmarks is not that of a face
@@ -76,16 +77,17 @@ class FaceFusion:
             )
             self._kept = sorted([*self._kept, patch], key=lambda kept: kept.flaw)[:FRAMES_KEPT]
 
-    def result(self) -> Face3D | None:
-        """None if too little of the face had depth."""
+    def result(self, pictures: int = 0) -> Face3D | None:
+        """None if too little of the face had depth. It comes with up to that many of its best `pictures`."""
         posed = self._posed()
         if not posed:
             return None
         z_mm = _mean_depth(np.concatenate([pose(patch.points_m()).reshape(-1, 3) for patch, pose in posed]))
         if coverage(z_mm) < MIN_COVERAGE:
             return None
-        frames = tuple(Portrait(patch.color, patch.landmarks[:, :2] - patch.corner) for patch, _ in posed)
-        return replace(_painted(z_mm, *posed[0]), frames=frames)
+        faces = [_painted(z_mm, *one) for one in posed[: max(pictures, 1)]]
+        frames = (Portrait(patch.color, patch.landmarks[:, :2] - patch.corner) for patch, _ in posed[:pictures])
+        return replace(faces[0], frames=tuple(frames), views=tuple(map(Portrait.of, faces[:pictures])))
 
     def true_size(self) -> float:
         """How much larger the real face is than the `result`, which has the mean face's size."""
@@ -104,11 +106,11 @@ class FaceFusion:
 
 
 def _flaw(marks: Array) -> float:
-    """Grows with yaw, pitch and the opening of the mouth, and falls with size."""
+    """Grows with yaw, pitch, the opening of the mouth and the closing of the eyes, and falls with size."""
     eyes_px = eye_distance(marks)
     yaw, pitch = (marks[263, 2] - marks[33, 2]) / eyes_px, (marks[UPPER_LIP, 2] - marks[9, 2]) / eyes_px
-    mouth = np.linalg.norm(marks[LOWER_LIP] - marks[UPPER_LIP]) / eyes_px
-    return float(abs(yaw) + 0.5 * abs(pitch) + 3 * mouth - np.log(eyes_px))
+    mouth, *lids = np.linalg.norm(marks[[14, 145, 374]] - marks[[13, 159, 386]], axis=1) / eyes_px
+    return float(abs(yaw) + 0.5 * abs(pitch) + 3 * mouth + 6 * max(OPEN_EYES - min(lids), 0) - np.log(eyes_px))
 
 
 @cache

@@ -99,5 +99,5 @@ def matcher_of(bundle: Bundle) -> Matcher | None:
     """The one that was named with the bundle, or else dlib's if it has been fetched. The first call loads it."""
     if bundle not in _matchers:
         path = bundle.matcher or (SHIPPED if find_fetched(DLIB) else None)
-        _matchers[bundle] = path and Matcher(path, bundle.engine)
+        _matchers[bundle] = Matcher(path, bundle.engine) if path else None
     return _matchers[bundle]

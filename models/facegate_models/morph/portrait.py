@@ -26,6 +26,11 @@ class Portrait:
     landmarks: Array
     """(468, 2 or 3), in its pixels."""
 
+    @classmethod
+    def of(cls, face: Face3D) -> "Portrait":
+        """The canonical view of a face that has colour."""
+        return cls(face.whole_color(), to_cells(face.landmarks_mm, face.step_mm))
+
     @property
     def from_mm(self) -> Array:
         """The map from face coordinates into the picture."""
@@ -47,11 +52,9 @@ class Portrait:
         return Face3D(color, np.full(shape, np.nan, np.float32), apply(invert(self.from_mm), self.landmarks[:, :2]))
 
 
-def pictures_of(face: Face3D) -> tuple[Portrait, ...]:
-    """A live face's own frames, or else its canonical view. Empty without colour."""
-    if face.color is None:
-        return ()
-    return face.frames or (Portrait(face.whole_color(), to_cells(face.landmarks_mm, face.step_mm)),)
+def pictures_of(face: Face3D, *, flat: bool = False) -> tuple[Portrait, ...]:
+    """The pictures to compare with a `flat` face, or with a scan. Empty without colour."""
+    return () if face.color is None else (face.frames if flat else face.views) or (Portrait.of(face),)
 
 
 def find_portrait(color: Array, name: str, networks: FaceNetworks) -> Portrait:

@@ -16,7 +16,7 @@ from facegate_models.morph.matcher import NO_MATCHER, matcher_of
 from facegate_models.morph.portrait import pictures_of
 
 MAX_LOGIT = 15.0  # keeps a score from rounding to exactly 0 or 1
-LIVE_PICTURES = 4
+LIVE_PICTURES = 6  # each costs one embedding
 # A doubtful texture lowers the distance at which a reference is referred. A sound one never raises it.
 TEXTURE_FROM, TEXTURE_TO, TEXTURE_WEIGHT = -5.0, 3.0, 0.5
 
@@ -59,7 +59,8 @@ class MorphScorer:
 
     def compare(self, reference: Face3D, live: Face3D, *, rendered: bool = False) -> Comparison:
         """By embedding, if there is a matcher and both have colour. Matchers cannot tell `rendered` people apart."""
-        flat, pictures = reference.flat or live.flat, (pictures_of(reference), pictures_of(live)[:LIVE_PICTURES])
+        flat = reference.flat or live.flat
+        pictures = pictures_of(reference), pictures_of(live, flat=flat)
         evidence: Evidence
         if all(pictures) and (flat or not rendered) and (matcher := matcher_of(self._bundle)):
             evidence, metric, difference = "embedding", matcher.metric, matcher.difference(*pictures)
