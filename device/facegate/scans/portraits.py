@@ -49,7 +49,7 @@ def _decoded(data: bytes) -> Array:
             cut_out, picture = picture, Image.new("RGB", image.size, "white")
             picture.paste(cut_out, mask=image.convert("RGBA"))
     picture.thumbnail((KEPT_SIDE_PX, KEPT_SIDE_PX), Image.Resampling.HAMMING)
-    return rgb_pixels(picture).copy()
+    return rgb_pixels(picture)
 
 
 def _check_size(width: int, height: int, most_megapixels: int) -> None:

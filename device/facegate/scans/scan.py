@@ -12,6 +12,7 @@ MAX_POINTS = 5_000_000
 MAX_TRIANGLES = 2 * MAX_POINTS
 MAX_TEXTURE_PX = 8192
 MIN_POINTS = 500
+FINE_TRIANGLES = 400_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,25 +36,15 @@ class Scan:
         points = face.points_mm()[known] * np.array([1, -1, -1], np.float32)
         return cls(points, None if face.color is None else face.color[known])
 
-    @classmethod
-    def textured(cls, points: Array, triangles: Array | None, texture: Array, uv: Array) -> "Scan":
-        """Takes uv as files give it: from the bottom left corner, and repeating beyond 1."""
-        uv = np.nan_to_num(uv.astype(np.float32), posinf=0, neginf=0)
-        uv = np.where((uv < -0.01) | (uv > 1.01), uv % 1, uv.clip(0, 1))
-        uv[:, 1] = 1 - uv[:, 1]
-        return cls(points, None, triangles, texture, uv)
-
     def thinned(self, count: int) -> "Scan":
-        """A cloud of at most `count` points. Those of a mesh are spread evenly over its surface."""
+        """A cloud of at most `count` points. Those of a mesh are spread over its surface."""
         rng = np.random.default_rng(0)
         shades = self.colors if self.uv is None else self.uv
-        if self.triangles is None or len(self.points) > 4 * count:
+        if self.triangles is None or not len(self.triangles):
             chosen = np.sort(rng.choice(len(self.points), min(count, len(self.points)), replace=False, shuffle=False))
             points, shades = self.points[chosen], None if shades is None else shades[chosen]
         else:
-            a, b, c = (self.points[corner] for corner in self.triangles.T)
-            reach = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1), dtype=np.float64)
-            corners = self.triangles[np.searchsorted(reach, np.linspace(0, reach[-1], count, endpoint=False))]
+            corners = self.triangles[_spread(self.points, self.triangles, count, rng)]
             weights = rng.dirichlet(np.ones(3), count).astype(np.float32)
             points = np.einsum("pc,pcd->pd", weights, self.points[corners])
             shades = None if shades is None else np.einsum("pc,pcd->pd", weights, shades[corners])
@@ -63,7 +54,10 @@ class Scan:
         return Scan(points, None if shades is None else shades.astype(np.uint8))
 
 
-def check_size(points: int, triangles: int = 0) -> None:
-    for count, limit, name in ((points, MAX_POINTS, "points"), (triangles, MAX_TRIANGLES, "faces")):
-        if count > limit:
-            raise ValueError(f"{count:,} {name} are over the limit of {limit:,}; thin the scan")
+def _spread(points: Array, triangles: Array, count: int, rng: np.random.Generator) -> Array:
+    """That many triangles, by their area. In a fine mesh all count alike, which is quicker and favours detail."""
+    if len(triangles) > min(8 * count, max(count, FINE_TRIANGLES)):
+        return np.sort(rng.choice(len(triangles), count, replace=False, shuffle=False))
+    a, b, c = (points[corner] for corner in triangles.T)
+    reach = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1), dtype=np.float64)
+    return np.searchsorted(reach, np.linspace(0, reach[-1], count, endpoint=False))

@@ -13,13 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from facegate.scans import scan as limits
-from facegate.scans.drawing import frontal_view
+from facegate.scans.companions import Companions
 from facegate.scans.ply import read_ply, write_ply
 from facegate.scans.reading import load_scan, parse_scan
 from facegate.scans.scan import Scan
 from facegate_models.errors import InputError
-from facegate_models.geometry.fits import Pose
-from rigs.scan_files import cloud, glb, mesh, obj, ply, png
+from rigs.scan_files import assert_looks_like, cloud, glb, mesh, obj, ply, png
 
 FORMS = ["ascii", "binary_little_endian", "binary_big_endian"]
 XYZ = [("float", axis) for axis in "xyz"]
@@ -29,14 +28,6 @@ CLOUD, MESH = cloud(0, 600), mesh(0, 5)
 PLAIN = Scan(MESH.points, None, MESH.triangles)
 PAINTED = replace(PLAIN, colors=(MESH.uv[:, [0, 1, 1]] * 255).astype(np.uint8))
 ROWS = np.hstack([CLOUD.points, CLOUD.colors])
-
-
-def assert_looks_like(actual, expected):
-    pose = Pose.of(1, np.diag([1, -1, -1]), np.zeros(3))
-    (color, z), (expected_color, expected_z) = (frontal_view(scan, pose, 2.0) for scan in (actual, expected))
-    assert np.nanmedian(np.abs(z - expected_z)) < 0.01 and (np.isnan(z) != np.isnan(expected_z)).mean() < 0.01
-    assert (color is None) == (expected_color is None)
-    assert color is None or np.abs(color.astype(int) - expected_color).mean() < 4
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -73,6 +64,31 @@ def test_unmeasured_points_and_an_exporters_grey_are_dropped():
     faces = [(corners,) for corners in [(0, 1, 2), *(MESH.triangles + 1)]]
     vertices = ("vertex", XYZ + RGB, np.hstack([points, np.full_like(points, 192)]))
     assert_looks_like(parse_scan(ply(FORMS[1], vertices, ("face", [CORNERS], faces)), "ply", "scan"), PLAIN)
+
+
+@pytest.mark.parametrize("form", FORMS[:2])
+def test_a_ply_lays_each_of_its_textures_on_its_own_faces(tmp_path, form):
+    uv, numbers = (MESH.uv * (1, -1) + (0, 1))[MESH.triangles], np.arange(len(MESH.triangles)) % 2
+    uv[numbers == 1, :, 1] = 1 - uv[numbers == 1, :, 1]
+    rows = list(zip(MESH.triangles, uv.reshape(-1, 6), numbers, strict=True))
+    faces = ("face", [CORNERS, (("uchar", "float"), "texcoord"), ("int", "texnumber")], rows)
+    path, named = tmp_path / "head.ply", ["TextureFile a.png", "TextureFile b.png"]
+    path.write_bytes(ply(form, ("vertex", XYZ, MESH.points), faces, comments=named))
+    (tmp_path / "a.png").write_bytes(png(MESH.texture))
+    with pytest.raises(InputError, match=r"texture 'b\.png' is missing"):
+        load_scan(path)
+    with pytest.raises(InputError, match=r"texture 'a\.png' is missing; send one whole file"):
+        parse_scan(path.read_bytes(), "ply", "message")
+    (tmp_path / "b.png").write_bytes(png(MESH.texture[::-1]))
+    assert_looks_like(load_scan(path), MESH)
+    path.write_bytes(path.read_bytes().replace(b"comment TextureFile b.png\n", b""))
+    with pytest.raises(InputError, match="a texture that is not among the 1"):
+        load_scan(path)
+
+
+def test_a_coloured_ply_needs_no_texture_that_it_cannot_use():
+    data = ply(FORMS[1], ("vertex", XYZ + RGB, ROWS), comments=["TextureFile baked.png"])
+    np.testing.assert_array_equal(parse_scan(data, "ply", "scan").colors, CLOUD.colors)
 
 
 @pytest.mark.parametrize("style", ["meshlab", "blender"])
@@ -112,8 +128,10 @@ def test_a_scan_cannot_name_a_file_outside_its_folder(tmp_path, monkeypatch):
     for named in ("../private.png", tmp_path / "private.png"):
         for folder in (inner, tmp_path):
             (folder / "head.mtl").write_text(f"newmtl skin\nmap_Kd {named}\n")
-        assert_looks_like(load_scan(inner / "head.obj"), PLAIN)
-        assert_looks_like(parse_scan((inner / "head.obj").read_bytes(), "obj", "message"), PLAIN)
+        with pytest.raises(InputError, match=r"private\.png' is missing; put it in the scan's folder"):
+            load_scan(inner / "head.obj")
+        with pytest.raises(InputError, match=r"library 'head\.mtl' is missing; send one whole file"):
+            parse_scan((inner / "head.obj").read_bytes(), "obj", "message")
 
 
 @pytest.mark.parametrize("scan", [MESH, PAINTED, PLAIN, cloud(0, 9000)], ids=["textured", "painted", "plain", "cloud"])
@@ -139,7 +157,7 @@ def test_another_reader_agrees_with_our_ply(tmp_path):
 )
 def test_any_mix_of_polygons_becomes_their_triangles(form, points, polygons):
     faces = ("face", [("uchar", "flags"), CORNERS], [(7, polygon) for polygon in polygons])
-    scan = read_ply(ply(form, ("vertex", XYZ, points), faces), lambda _: None)
+    scan = read_ply(ply(form, ("vertex", XYZ, points), faces), Companions(None))
     assert scan.points.tolist() == list(map(list, points))
     assert sorted(scan.triangles.tolist()) == sorted(
         [p[0], p[i], p[i + 1]] for p in polygons for i in range(1, len(p) - 1)
