@@ -7,17 +7,20 @@ import cv2
 import numpy as np
 
 from facegate.scans.drawing import clay, frontal_view
+from facegate.scans.nose import has_nose
 from facegate.scans.scan import Scan
-from facegate.scans.search import SEARCH_POINTS, SHARES_IN_VIEW, Sighting, sight, sightings, sphere_around
+from facegate.scans.search import SEARCH_POINTS, SHARES_IN_VIEW, Allowance, Sighting, sight, sightings, sphere_around
 from facegate_models.errors import InputError
 from facegate_models.face.landmarks import mean_shape_mm
 from facegate_models.face.networks import FaceNetworks, Square
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import Pose
+from facegate_models.geometry.projection import OverdrawError
 from facegate_models.morph.face import MIN_COVERAGE, STEP_MM, WIDTH_MM, Face3D, coverage, to_cells, to_mm
 
 SETTLING_POINTS = 40_000
 DRAWN_POINTS = 300_000  # on the face; several a pixel at the finest grid
+DRAWN_TRIANGLES = 200_000
 SETTLING_STEP_MM = 1.6
 SETTLING_ROUNDS = 5
 SETTLED_MM = 1.5
@@ -26,6 +29,8 @@ CLAY_BLURS_MM = (1.5, 3.0)  # the second is for sparse or noisy clouds
 CONVINCING, ACCEPTABLE = 0.8, 0.6  # likenesses
 AGREED_MM = 12.0
 MAX_SIGHTINGS = 8
+SEARCH_RUNS = 720  # of the networks, for one scan; a face in any pose takes under 100 in colour, and 350 without
+SIGHTING_RUNS = 20  # what it costs to settle one sighting, with its drawing
 
 
 def canonical_face(scan: Scan, name: str, networks: FaceNetworks, step_mm: float = STEP_MM) -> Face3D:
@@ -35,14 +40,19 @@ def canonical_face(scan: Scan, name: str, networks: FaceNetworks, step_mm: float
     if not radius > 0:
         raise InputError(f"{name}: no face found: all its points lie in one place")
     scan = replace(scan, points=((scan.points - centre) / radius).clip(-1e6, 1e6).astype(np.float32))
-    pose = _find(scan, networks)
-    if pose is None and (scan.colors is not None or scan.texture is not None):
+    colored = scan.colors is not None or scan.texture is not None
+    runs = SEARCH_RUNS // (1 + colored)
+    pose = _find(scan, networks, Allowance(runs))
+    if pose is None and colored:
         # Colours that show no face (a height map, labels, a wrong texture) are not evidence either.
         scan = Scan(scan.points, triangles=scan.triangles)
-        pose = _find(scan, networks)
+        pose = _find(scan, networks, Allowance(runs))
     if pose is None:
         raise InputError(f"{name}: no face found; a scan must show one whole face, from brows to chin")
-    color, z_mm = frontal_view(_cropped(scan, pose, DRAWN_POINTS), pose, step_mm)
+    try:
+        color, z_mm = frontal_view(_drawable(_around_face(scan, pose)), pose, step_mm)
+    except OverdrawError as error:
+        raise InputError(f"{name}: unreadable scan: {error}; mesh it again, or save its points alone") from error
     if (share := coverage(z_mm)) < MIN_COVERAGE:
         raise InputError(f"{name}: only {share:.0%} of the face was scanned, and {MIN_COVERAGE:.0%} is needed")
     marks = landmarks_mm(color, z_mm, networks)
@@ -69,30 +79,38 @@ def correction(color: Array | None, z_mm: Array, networks: FaceNetworks) -> Sigh
     return seen and replace(seen, pose=to_pixels.then(seen.pose))
 
 
-def _cropped(scan: Scan, pose: Pose, most_points: int) -> Scan:
-    """The part around the face. A mesh so fine that its triangles are smaller than pixels becomes a cloud."""
+def _around_face(scan: Scan, pose: Pose) -> Scan:
     offsets = pose(scan.points) - np.array([0, 20, 20], np.float32)
     near = np.einsum("ij,ij->i", offsets, offsets) < REACH_MM**2
-    if scan.triangles is not None and near.sum() <= most_points / 3:
+    if scan.triangles is not None:
         a, b, c = scan.triangles.T
         return replace(scan, triangles=scan.triangles[near[a] | near[b] | near[c]])
     colors, uv = (None if shades is None else shades[near] for shades in (scan.colors, scan.uv))
-    return Scan(scan.points[near], colors, None, scan.texture, uv).thinned(most_points)
+    return Scan(scan.points[near], colors, None, scan.texture, uv)
 
 
-def _find(scan: Scan, networks: FaceNetworks) -> Pose | None:
+def _drawable(scan: Scan) -> Scan:
+    """A mesh so fine that its triangles are smaller than pixels becomes a cloud."""
+    coarse = scan.triangles is not None and len(scan.triangles) <= DRAWN_TRIANGLES
+    return scan if coarse else scan.thinned(DRAWN_POINTS)
+
+
+def _find(scan: Scan, networks: FaceNetworks, allowance: Allowance) -> Pose | None:
     """Stops at a face that is convincing, or that two sightings agree on."""
     cloud = scan.thinned(SEARCH_POINTS)
+    if max(len(scan.points), 0 if scan.triangles is None else len(scan.triangles)) > DRAWN_POINTS:
+        scan = scan.thinned(DRAWN_POINTS)
     for share in SHARES_IN_VIEW:
         found: list[Sighting] = []
         distant: list[Sighting] = []
-        for rough in itertools.islice(sightings(cloud, networks, share), MAX_SIGHTINGS):
-            near = _cropped(scan, rough.pose, SETTLING_POINTS)
+        for rough in itertools.islice(sightings(cloud, networks, share, allowance), MAX_SIGHTINGS):
+            allowance.runs -= SIGHTING_RUNS
+            near = _around_face(scan, rough.pose).thinned(SETTLING_POINTS)
             if (settled := _settled(near, rough.pose, networks)) and settled.likeness > ACCEPTABLE:
                 if settled.likeness > CONVINCING or any(_agree(settled, other) for other in found):
                     return settled.pose
                 found.append(settled)
-            elif share == SHARES_IN_VIEW[0] and not found and _bare_and_whole(near, rough.pose):
+            elif share == SHARES_IN_VIEW[0] and not found and _whole_bare_face(near, rough.pose):
                 # On a flat face in noisy depth, the mesh may see a face only from afar. It must then see it twice.
                 if alike := [other for other in distant if _agree(rough, other)]:
                     found.append(max(rough, *alike, key=lambda one: one.likeness))
@@ -103,9 +121,9 @@ def _find(scan: Scan, networks: FaceNetworks) -> Pose | None:
     return None
 
 
-def _bare_and_whole(scan: Scan, pose: Pose) -> bool:
+def _whole_bare_face(scan: Scan, pose: Pose) -> bool:
     color, z_mm = frontal_view(scan, pose, SETTLING_STEP_MM)
-    return color is None and coverage(z_mm) > 0.95
+    return color is None and coverage(z_mm) > 0.95 and has_nose(z_mm)
 
 
 def _agree(one: Sighting, other: Sighting) -> bool:
@@ -115,11 +133,12 @@ def _agree(one: Sighting, other: Sighting) -> bool:
 def _settled(scan: Scan, pose: Pose, networks: FaceNetworks) -> Sighting | None:
     """Looks from the front, corrects the pose by what is seen, and looks again until that changes nothing."""
     for rounds_left in reversed(range(SETTLING_ROUNDS)):
-        if (change := correction(*frontal_view(scan, pose, SETTLING_STEP_MM), networks)) is None:
+        color, z_mm = frontal_view(scan, pose, SETTLING_STEP_MM)
+        if (change := correction(color, z_mm, networks)) is None:
             break
         pose = pose.then(change.pose)
         if _movement_mm(change.pose) < (SETTLED_MM if rounds_left else 3 * SETTLED_MM):
-            return replace(change, pose=pose)
+            return replace(change, pose=pose) if has_nose(z_mm) else None
     return None
 
 

@@ -11,6 +11,7 @@ from facegate_models.geometry.surfaces import filled, normals
 from facegate_models.morph.face import grid_shape, to_cells
 
 POINTS_A_CELL = 6  # enough that most cells hold a point of the near side
+MAX_LAYERS = 100  # of triangles' bounding boxes over a picture; a whole head gives under 10
 CLAY_RGB = (225, 180, 155)
 CLAY_LAMP = np.array([[0, -0.75, -0.66]], np.float32)
 
@@ -20,7 +21,7 @@ def draw(scan: Scan, to_pixels: Pose, shape: tuple[int, int]) -> tuple[Array | N
     points = to_pixels(scan.points)
     if scan.triangles is None:
         return _draw_cloud(points, scan.colors, shape)
-    raster = rasterize(points, scan.triangles, shape)
+    raster = rasterize(points, scan.triangles, shape, MAX_LAYERS)
     z = raster.interpolate(points[:, 2], fill=np.nan)
     if scan.texture is not None and scan.uv is not None:
         return _textured(scan.texture, raster.interpolate(scan.uv), raster.covered), z
@@ -79,6 +80,8 @@ def _draw_cloud(points: Array, colors: Array | None, shape: tuple[int, int]) -> 
 
 def _spacing_px(x: Array, y: Array, shape: tuple[int, int]) -> float:
     """The usual distance between neighbouring points, from the smallest cells that hold several."""
+    pairs = np.sort(np.column_stack([x, y]).view(np.int64), axis=0)  # a mesh's unshared vertices come six times over
+    x, y = pairs[np.diff(pairs[:, 0], prepend=-1) != 0].view(np.float32).T
     cell_px = 4
     while True:
         counts = np.bincount((y / cell_px).astype(np.intp) * shape[1] + (x / cell_px).astype(np.intp))

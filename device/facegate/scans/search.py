@@ -33,6 +33,13 @@ class Sighting:
     """How its relief correlates with the mean face's: over 0.6 for faces, and negative for one seen from behind."""
 
 
+class Allowance:
+    """The runs of the face networks that a search has left. Counting runs, not seconds, makes it repeatable."""
+
+    def __init__(self, runs: int) -> None:
+        self.runs = runs
+
+
 def sphere_around(points: Array, share: float) -> tuple[Array, float]:
     """The smallest sphere around that share of the points, those nearest the middle."""
     distances = np.linalg.norm(points - np.median(points, axis=0), axis=1)
@@ -57,19 +64,19 @@ def sight(marks: Array, z: Array) -> Sighting | None:
     return Sighting(fit[0], float(np.corrcoef(first, second)[0, 1]))
 
 
-def sightings(cloud: Scan, networks: FaceNetworks, share: float) -> Iterator[Sighting]:
+def sightings(cloud: Scan, networks: FaceNetworks, share: float, allowance: Allowance) -> Iterator[Sighting]:
     """Rough poses, the likeliest first, with that share of the points in view."""
     centre, radius = sphere_around(cloud.points, share)
     middle = (DETECTOR_PX - 1) / 2
     for number, rotation in enumerate(_viewpoints(cloud.points) if radius > 0 else ()):
         likely = number < LIKELY_VIEWPOINTS
-        if not likely and share != SHARES_IN_VIEW[0]:
+        if allowance.runs <= 0 or (not likely and share != SHARES_IN_VIEW[0]):
             return
         scale = middle / radius
         to_pixels = Pose.of(scale, rotation, np.array([middle, middle, 0]) - scale * rotation @ centre)
         color, z = draw(cloud, to_pixels, (DETECTOR_PX, DETECTOR_PX))
         for picture in (clay(z * gain, 0.9) for gain in RELIEF_GAINS[: 1 + likely]) if color is None else [color]:
-            for marks in _meshes(picture, networks):
+            for marks in _meshes(picture, networks, allowance):
                 if (seen := sight(marks, z)) and seen.likeness > MIN_LIKENESS:
                     yield replace(seen, pose=to_pixels.then(seen.pose))
 
@@ -86,14 +93,17 @@ def _viewpoints(points: Array) -> Iterator[Array]:
         yield np.array([right, np.cross(forward, right), forward])
 
 
-def _meshes(picture: Array, networks: FaceNetworks) -> Iterator[Array]:
+def _meshes(picture: Array, networks: FaceNetworks, allowance: Allowance) -> Iterator[Array]:
     middle = (DETECTOR_PX - 1) / 2
     for roll in ROLLS:
+        allowance.runs -= 1
         for square in networks.detect(picture, Square(middle, middle, DETECTOR_PX, roll))[:1]:
-            # On bare shape the detector's square tends to capture_people high and askew.
+            # On bare shape the detector's square tends to sit high and askew.
             x, y = (square.x, square.y) + 0.12 * square.side * np.array([-np.sin(roll), np.cos(roll)])
             for guess in (square, Square(x, y, 0.9 * square.side, roll)):
+                allowance.runs -= 1
                 if (rough := networks.mesh(picture, guess)) is not None:
+                    allowance.runs -= 1
                     fine = networks.mesh(picture, Square.around(rough))
                     yield rough if fine is None else fine
                     break

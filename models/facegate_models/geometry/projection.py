@@ -42,12 +42,21 @@ class Raster:
         return image
 
 
-def rasterize(vertices: Array, triangles: Array, shape: tuple[int, int]) -> Raster:
-    """Draws triangles (m, 3) of vertices (n, 3), which are given as pixel x, pixel y and depth."""
+class OverdrawError(ValueError):
+    """The triangles are so long, or lie so thick, that drawing them would take too long."""
+
+
+def rasterize(vertices: Array, triangles: Array, shape: tuple[int, int], most_layers: float = np.inf) -> Raster:
+    """Draws triangles (m, 3) of vertices (n, 3), which are given as pixel x, pixel y and depth.
+
+    Raises OverdrawError, before any drawing, if their bounding boxes cover the image more than `most_layers` times.
+    """
     vertices = vertices.astype(np.float32)
     xy = vertices[:, :2][triangles]
     low = np.maximum(np.ceil(xy.min(axis=1)), 0)
     size = np.maximum(np.minimum(np.floor(xy.max(axis=1)), (shape[1] - 1, shape[0] - 1)) - low + 1, 0).astype(np.intp)
+    if (layers := size[:, 0] @ size[:, 1] / (shape[0] * shape[1])) > most_layers:
+        raise OverdrawError(f"its triangles lie {layers:,.0f} deep, which is over the limit of {most_layers:g}")
     (drawn,) = np.nonzero(size[:, 0] * size[:, 1])
     batch_of = np.cumsum(size[drawn, 0] * size[drawn, 1]) // CANDIDATES_A_BATCH
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.optimize import nnls
 
+from facegate.scans.nose import has_nose
 from facegate.scans.scan import Scan
 from facegate.simulator.scene import simulate
 from facegate_models.errors import InputError
@@ -18,7 +19,8 @@ from facegate_models.geometry.surfaces import filled
 from facegate_models.morph.comparison import residual_mm
 from facegate_models.morph.face import grid_mm
 from facegate_models.morph.fusion import FRAMES_KEPT, FaceFusion
-from rigs.scan_files import cloud, mesh, painted
+from rigs.objects import thing
+from rigs.scan_files import cloud, mesh, painted, unshared
 
 INNER = np.hypot(*(grid_mm() - (0, 20)).transpose(2, 0, 1)) < 45
 
@@ -64,6 +66,31 @@ def test_any_unit_and_orientation_gives_the_same_view(face_of, faces, kind):
     assert apart_mm(upright, faces[0]) < 3
     for seed in (1, 2):
         assert apart_mm(face_of(moved(scan, seed)), upright) < 1.5
+
+
+@pytest.mark.parametrize("kind", ["textured", "painted", "bare mesh", "points alone"])
+def test_unshared_vertices_give_the_same_view(face_of, kind):
+    shared = KINDS.get(kind, KINDS["painted"])()
+    loose = unshared(shared)
+    if kind == "points alone":
+        shared, loose = (replace(scan, triangles=None) for scan in (shared, loose))
+    expected, actual = face_of(shared), face_of(loose)
+    assert apart_mm(actual, expected) < 0.5 and actual.known[INNER].all()
+    assert expected.color is None or np.abs(actual.color.astype(int) - expected.color)[INNER].mean() < 4
+
+
+@pytest.mark.parametrize(("kind", "seed"), [("helmet", 0), ("helmet", 3), ("pepper", 1)])
+def test_a_thing_in_which_the_networks_see_a_face_is_refused(face_of, kind, seed):
+    with pytest.raises(InputError, match="no face found"):
+        face_of(thing(kind, seed, colored=False))
+
+
+@given(st.floats(50, 110), st.floats(60, 140), st.floats(20, 140), st.floats(0, 30))
+def test_an_egg_has_no_nose_even_with_a_crest(width_mm, height_mm, depth_mm, crest_mm):
+    x, y = (grid_mm(1.6) - (0, 25)).transpose(2, 0, 1)
+    with np.errstate(invalid="ignore"):
+        egg = -depth_mm * np.sqrt(1 - (x / width_mm) ** 2 - (y / height_mm) ** 2)
+    assert not has_nose((egg - crest_mm * np.exp(-((x / 12) ** 2))).astype(np.float32))
 
 
 def test_colours_that_show_no_face_are_set_aside(face_of, faces):
