@@ -14,6 +14,7 @@ from facegate_export.morph.assess.matchers import MOST_IMPOSTORS, impostor_pairs
 from facegate_export.morph.assess.quality import local_shape, quality
 from facegate_export.morph.assess.vulnerability import threshold_at
 from facegate_models.errors import InputError
+from rigs.scan_files import mesh, unshared
 
 # The threshold is 5 for both. Probes accepted, of the two contributors:   A        B
 MORPHS = {
@@ -102,6 +103,11 @@ def test_entropies():
     assert [found[name] for name in "LAB"] == pytest.approx([np.log(2)] * 3)
     assert found["curvature"] == found["sphericity"] == 0 and 2 < found["linearity"] < np.log(20)
     assert quality(Scan(plane))["L"] is None
+
+
+def test_unshared_vertices_do_not_change_the_quality():
+    shared = quality(mesh(0, 5))
+    assert quality(unshared(mesh(0, 5))) == pytest.approx(shared, abs=0.03) and shared["linearity"] > 1
 
 
 CELL = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), min_size=1).map(str.strip).filter(bool)

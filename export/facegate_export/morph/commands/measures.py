@@ -17,14 +17,13 @@ def quality(bona_fide: tuple[Path, ...], morphs: tuple[Path, ...], out: Path) ->
     import numpy as np
     from tqdm import tqdm
 
-    from facegate.scans.reading import load_scan
-    from facegate_export.data.scans import scans_in
+    from facegate_export.data.scans import read_scan, scans_in
     from facegate_export.data.tables import write_rows
     from facegate_export.morph.assess import quality as features
 
     paths = {"bona fide": scans_in(bona_fide), "morph": scans_in(morphs)}
     groups = {
-        kind: [features.quality(load_scan(path)) for path in tqdm(each, kind, disable=None)]
+        kind: [features.quality(read_scan(path)) for path in tqdm(each, kind, disable=None)]
         for kind, each in paths.items()
     }
     out.mkdir(parents=True, exist_ok=True)
