@@ -14,7 +14,7 @@ MIN_HEIGHT_MM, MIN_CREASE_MM, MIN_END_MM = 12.0, 3.0, 4.0
 
 
 def has_nose(z_mm: Array) -> bool:
-    """Whether the middle of the view holds a ridge that stands out from the cheeks, and ends."""
+    """Whether the middle of the view holds a ridge that ends, and stands out between cheeks that fall away."""
     step_mm = WIDTH_MM / z_mm.shape[1]
     z_mm = smoothed(z_mm, BLUR_MM / step_mm)
     z_mm = filled(z_mm, np.isfinite(z_mm))
@@ -31,4 +31,5 @@ def has_nose(z_mm: Array) -> bool:
     stands_out = beside.min(axis=0) > MIN_HEIGHT_MM
     creased = beside.mean(axis=0) - fall > MIN_CREASE_MM  # an egg only gets steeper towards its sides
     ends = along.mean(axis=0) > MIN_END_MM  # a crest or a lobe runs on
-    return bool((stands_out & creased & ends).any())
+    on_a_rise = fall > 0  # a stalk stands in a hollow
+    return bool((stands_out & creased & ends & on_a_rise).any())

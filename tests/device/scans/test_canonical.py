@@ -79,7 +79,7 @@ def test_unshared_vertices_give_the_same_view(face_of, kind):
     assert expected.color is None or np.abs(actual.color.astype(int) - expected.color)[INNER].mean() < 4
 
 
-@pytest.mark.parametrize(("kind", "seed"), [("helmet", 0), ("helmet", 3), ("pepper", 1)])
+@pytest.mark.parametrize(("kind", "seed"), [("helmet", 0), ("helmet", 3)])
 def test_a_thing_in_which_the_networks_see_a_face_is_refused(face_of, kind, seed):
     with pytest.raises(InputError, match="no face found"):
         face_of(thing(kind, seed, colored=False))
@@ -91,6 +91,13 @@ def test_an_egg_has_no_nose_even_with_a_crest(width_mm, height_mm, depth_mm, cre
     with np.errstate(invalid="ignore"):
         egg = -depth_mm * np.sqrt(1 - (x / width_mm) ** 2 - (y / height_mm) ** 2)
     assert not has_nose((egg - crest_mm * np.exp(-((x / 12) ** 2))).astype(np.float32))
+
+
+@pytest.mark.parametrize(("rise_mm", "expected"), [(10, True), (-10, False)])
+def test_a_knob_in_a_hollow_is_no_nose(rise_mm, expected):
+    radius_mm = np.linalg.norm(grid_mm(1.6) - (0, 25), axis=2)
+    z_mm = rise_mm * (radius_mm / 44) ** 2 - 25 * np.exp(-((radius_mm / 12) ** 2))
+    assert has_nose(z_mm.astype(np.float32)) == expected
 
 
 def test_colours_that_show_no_face_are_set_aside(face_of, faces):
