@@ -64,31 +64,35 @@ def _through_open3d(path: Path, kind: str) -> Scan:
     return Scan(points, color_bytes(colors, True) if len(colors) else None, triangles)
 
 
-def scans_in(paths: Iterable[Path]) -> list[Path]:
-    """Files as they are, and for each folder all the scans in and below it."""
+def scans_in(paths: Iterable[Path], otherwise: tuple[str, ...] = ()) -> list[Path]:
+    """Files as they are, and for each folder all the scans in and below it.
+
+    A folder with no scan gives its files with the endings in `otherwise`. Among scans, a picture is a texture.
+    """
     found: list[Path] = []
     for path in paths:
-        within = _scans_below(path) if path.is_dir() else [path]
+        within = _scans_below(path, otherwise) if path.is_dir() else [path]
         if not within:
-            raise InputError(f"{path}: holds no PLY, OBJ or GLB scans")
+            raise InputError(f"{path}: holds no PLY, OBJ or GLB scans" + ", and no portraits" * bool(otherwise))
         found += within
     return found
 
 
-def _scans_below(folder: Path) -> list[Path]:
+def _scans_below(folder: Path, otherwise: tuple[str, ...]) -> list[Path]:
     """A file in a lab format is left out beside a scan of the same name: it is a copy, or that scan's landmarks."""
     files = [path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts)]
     scans = [path for path in files if _kind(path) in KINDS]
     taken = {path.with_suffix("") for path in scans}
     others = LAB_KINDS if importlib.util.find_spec("open3d") else ()
-    return sorted(scans + [path for path in files if _kind(path) in others and path.with_suffix("") not in taken])
+    scans += [path for path in files if _kind(path) in others and path.with_suffix("") not in taken]
+    return sorted(scans or [path for path in files if _kind(path) in otherwise and not path.stem.endswith("-preview")])
 
 
 def _kind(path: Path) -> str:
     return path.suffix[1:].lower()
 
 
-def people_in(folder: Path) -> dict[str, list[Path]]:
+def people_in(folder: Path, otherwise: tuple[str, ...] = ()) -> dict[str, list[Path]]:
     """Each person's scans, a neutral one first.
 
     A person is a subfolder, as in FaceScape's `12/models_reg/1_neutral.obj`, or else a file's name up to its first `_`.
@@ -96,7 +100,7 @@ def people_in(folder: Path) -> dict[str, list[Path]]:
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
     people: dict[str, list[Path]] = {}
-    for scan in sorted(scans_in([folder]), key=lambda scan: "neutral" not in scan.stem.lower()):
+    for scan in sorted(scans_in([folder], otherwise), key=lambda scan: "neutral" not in scan.stem.lower()):
         first, *rest = (part for part in scan.relative_to(folder).parts if part != FACESCAPE_FOLDER)
         people.setdefault(first if rest else scan.stem.split("_")[0], []).append(scan)
     if len(people) < 2:

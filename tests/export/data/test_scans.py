@@ -84,6 +84,14 @@ def test_folders_list_lab_formats_but_not_a_scans_landmarks(tmp_path, monkeypatc
         read_scan(tmp_path / "ann_2.PCD")
 
 
+def test_pictures_are_listed_only_where_there_is_no_scan(tmp_path):
+    for name in ("ann.jpg", "ann-preview.png", "bob.PNG"):
+        (tmp_path / name).touch()
+    assert list(people_in(tmp_path, ("jpg", "png"))) == ["ann", "bob"]
+    (tmp_path / "eve.obj").touch()
+    assert scans_in([tmp_path], ("jpg", "png")) == [tmp_path / "eve.obj"]
+
+
 def test_open3d_makes_no_network_call(tmp_path):
     """In a network namespace of its own, without any variable that would quieten it."""
     isolate = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
