@@ -10,8 +10,8 @@ from facegate.reference import load_reference
 from facegate_export.morph.generate.cohort import split_of
 from facegate_export.morph.generate.pairs import at_a_gate
 from facegate_export.morph.generate.passports import as_on_a_chip, passport_crop, printed_and_scanned
-from facegate_models.morph.portrait import find_portrait
 from facegate_models.face.stream import FaceStream
+from facegate_models.morph.portrait import find_portrait
 from rigs.real import real_clip
 from rigs.real_scans import fused
 

@@ -16,7 +16,8 @@ OWN_COMMANDS = [
     if isinstance(command, click.Command)
 ]
 EXTRAS = {"pyrealsense2": "realsense"} | dict.fromkeys(
-    ["torch", "onnx", "onnxscript", "safetensors", "sklearn", "scipy", "h5py", "huggingface_hub"], "lab"
+    ["torch", "onnx", "onnxscript", "safetensors", "sklearn", "scipy", "h5py", "huggingface_hub", "open3d", "skops"],
+    "lab",
 )
 
 

@@ -89,6 +89,11 @@ def check_files(folder: Path, digests: Mapping[str, str], remedy: str) -> None:
             raise InputError(f"{folder / name}: damaged: its SHA-256 is not the manifest's; {remedy}")
 
 
+def short_hash(data: bytes) -> str:
+    """Enough of its SHA-256 to tell one version of something from another."""
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
 def read_manifest(folder: Path) -> Manifest:
     """Reads the manifest, and checks every file against it."""
     path = folder / MANIFEST
@@ -149,7 +154,7 @@ class Bundle:
         self.path, self.engine, self.manifest = path, engine, read_manifest(path)
         self.matcher = matcher
         """The file of an operator's own face matcher, which goes with the bundle's networks."""
-        self.id = hashlib.sha256(self.manifest.model_dump_json(exclude_unset=True).encode()).hexdigest()[:16]
+        self.id = short_hash(self.manifest.model_dump_json(exclude_unset=True).encode())
         self.trained_on, self.site_limits = self.manifest.trained_on, self.manifest.site_limits
         self.networks = Networks(path, self.manifest, engine)
         for name in {*self.networks, *self.manifest.mask.networks} - {*self.manifest.lazy}:

@@ -14,6 +14,7 @@ import numpy as np
 from facegate.decision.verdict import Guidance, Reason
 from facegate.gate import Step
 from facegate.messaging.messages import now
+from facegate.sensors.camera import CameraInfo
 from facegate.service import loop
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import TrackedFrame
@@ -69,7 +70,7 @@ class ScriptedGate:
 class ScriptedCamera:
     """Gives what it is shown. After a frame, it goes on showing that face, as a camera would."""
 
-    kind, dropped = "camera", 0
+    kind, dropped, info = "camera", 0, CameraInfo("Test camera", "T1", 30)
 
     def __init__(self):
         self.items, self.still, self.held, self.resting = queue.Queue(), scene(None), False, False
@@ -96,7 +97,7 @@ class ScriptedCamera:
 class Playing:
     """Shows its frames from the first that is awaited, as fast as they are taken."""
 
-    dropped = 0
+    dropped, info = 0, None
 
     def __init__(self, frames=(), kind="simulated"):
         self.kind = kind

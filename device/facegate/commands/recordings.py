@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from facegate.commands import (
     PATH,
@@ -26,6 +27,8 @@ from facegate_models.engine import EngineName
 @click.argument("recordings", metavar="RECORDING...", nargs=-1, required=True, type=PATH)
 @reference_option
 @click.option("--matcher", type=PATH, metavar="FILE", help="From `facegate morph calibrate`, in place of dlib's model.")
+@click.option("--config", type=PATH, metavar="FILE", help="Judge as that gate does: by its settings and its profile.")
+@click.option("--lane", metavar="NAME", help="With --config, by that lane's policy.")
 @pulse_option
 @bundle_option
 @engine_option
@@ -35,6 +38,8 @@ def score(
     recordings: tuple[Path, ...],
     reference: Path | None,
     matcher: Path | None,
+    config: Path | None,
+    lane: str | None,
     require_pulse: bool,
     bundle: Path | None,
     engine: EngineName,
@@ -44,24 +49,39 @@ def score(
     """Judge recordings: folders, videos or RealSense files."""
     import itertools
     import uuid
+    from dataclasses import replace
 
+    from facegate.config import Config, load_config
     from facegate.decision.verdict import Decision
-    from facegate.gate import Gate, Policy
+    from facegate.gate import Gate
     from facegate.recording import is_rendered
     from facegate.reference import read_reference
     from facegate.sensors.sources import recorded_frames
-    from facegate_models.bundle import Bundle
+    from facegate.service.setup import GateSetup
+    from facegate.site.profile import load_profile
     from facegate_models.cues.appearance.model import NOT_FETCHED, appearance_model
     from facegate_models.errors import InputError
     from facegate_models.fetched import SIGLIP, find_fetched
     from facegate_models.morph.matcher import matcher_of
 
-    models = Bundle.load(bundle, engine, threads, matcher=matcher)
-    if reference or matcher:
+    def given(**options: object) -> dict[str, object]:
+        source = click.get_current_context().get_parameter_source
+        return {name: value for name, value in options.items() if source(name) != ParameterSource.DEFAULT}
+
+    settings = load_config(config) if config else Config()
+    gate = settings.gate.model_copy(update=given(matcher=matcher, require_pulse=require_pulse))
+    chosen = settings.models.model_copy(update=given(bundle=bundle, engine=engine, threads=threads))
+    settings = settings.model_copy(update={"gate": gate, "models": chosen})
+    models = settings.load_bundle()
+    if reference or gate.matcher:
         matcher_of(models)  # a damaged one is bad input, and not a fault in each verdict
     scan = read_reference(reference, models) if reference else None
     epoch, sequence, refused = uuid.uuid4().hex, itertools.count(1), False
-    policy, warned = Policy(require_pulse=require_pulse, appearance=find_fetched(SIGLIP) is not None), False
+    setup = GateSetup(settings, models, load_profile(settings.state_dir) if config else None)
+    if setup.objection:
+        click.echo(f"Warning: {setup.objection}", err=True)
+    warned = not gate.appearance
+    policy = replace(setup.policy(lane), appearance=gate.appearance and find_fetched(SIGLIP) is not None)
     for path in recordings:
         try:  # read to the end before anything is printed, so that an unsound recording gets no verdict at all
             frames, real = recorded_frames(path), not is_rendered(path)
@@ -76,7 +96,14 @@ def score(
             click.echo(f"Warning: {NOT_FETCHED}", err=True)
             warned = True
         for verdict in verdicts:
-            decision = Decision.issue(verdict, device="score", epoch=epoch, sequence=next(sequence), source="recording")
+            decision = Decision.issue(
+                verdict,
+                device="score",
+                epoch=epoch,
+                sequence=next(sequence),
+                source="recording",
+                made_by=setup.provenance(),
+            )
             click.echo(decision.model_dump_json() if as_json else f"{path}: {verdict.summary()}")
     if refused:
         raise SystemExit(2)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from facegate.decision.verdict import Cues, Pad, Reason
+from facegate.decision.verdict import Cues, Limits, Pad, Reason
 from facegate_models.bundle import Bundle
 from facegate_models.cues import MAX_WITHOUT_ALARM, THRESHOLD, Cue, Reading, logit, sigmoid
 from facegate_models.cues.appearance import Appearance
@@ -46,6 +46,15 @@ class Policy:
         if not (self.require_pulse or self.require_sign_of_life):
             raise InputError("a pass needs at least one proof of life: require a pulse, or the sign of life")
 
+    @property
+    def limits(self) -> Limits:
+        return Limits(
+            deadline_s=self.deadline_s, reflectance=self.reflectance_threshold, live_morph=self.live_morph_threshold
+        )
+
+    def required_cues(self, bundle: Bundle) -> tuple[str, ...]:
+        return tuple(cue.name for cue in self.start_cues(bundle) if self.requires(cue) and cue.active)
+
     def requires(self, cue: Cue | type[Cue]) -> bool:
         """Whether what it lacks withholds a pass. Any cue's alarm counts."""
         return {Pulse.name: self.require_pulse, Deformation.name: self.require_sign_of_life}.get(cue.name, True)
@@ -70,8 +79,7 @@ class Assessment:
 
 
 def nothing_seen(bundle: Bundle, policy: Policy) -> Assessment:
-    required = tuple(cue.name for cue in policy.start_cues(bundle) if policy.requires(cue) and cue.active)
-    return Assessment(Pad(threshold=THRESHOLD, required=required), (), (Reason.NO_FACE,))
+    return Assessment(Pad(threshold=THRESHOLD, required=policy.required_cues(bundle)), (), (Reason.NO_FACE,))
 
 
 def finite(score: float | None) -> float | None:

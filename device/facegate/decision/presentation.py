@@ -113,6 +113,7 @@ class Presentation:
             capture=CaptureLength(frames=self._frames, seconds=round(self.seconds, 3)),
             bundle=BundleInfo(id=self._bundle.id, trained_on=self._bundle.trained_on),
             lane=self._policy.lane,
+            limits=self._policy.limits,
         )
 
     def _flaws_in(self, share: float) -> list[str]:

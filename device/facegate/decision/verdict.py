@@ -128,6 +128,28 @@ class BundleInfo(Message):
     trained_on: str
 
 
+class Limits(Message):
+    """Those that a config or a site can move. Each published score is shifted so that its own limit reads 0.5."""
+
+    deadline_s: float = Field(gt=0, allow_inf_nan=False)
+    reflectance: Score = Field(description="On the bundle's scale.")
+    live_morph: Score = Field(description="On the bundle's scale.")
+
+
+class Provenance(Message):
+    """What made a decision, beside its bundle. Each hash is the first 16 digits of a SHA-256."""
+
+    version: str = Field(description="Of facegate.")
+    config: str = Field(
+        description="A hash of the settings that bear on a decision. Gates that are set alike share it."
+    )
+    profile: str | None = Field(default=None, description="A hash of the calibration profile. Null without one.")
+    calibrated: Timestamp | None = Field(default=None, description="When the profile's latest step was run.")
+    matcher: str | None = Field(default=None, description="A hash of the face matcher's file. Null without one.")
+    camera_model: str | None = None
+    camera_serial: str | None = None
+
+
 class Verdict(Message):
     """The core's judgement. The same frames always give the same verdict."""
 
@@ -138,6 +160,7 @@ class Verdict(Message):
     capture: CaptureLength
     bundle: BundleInfo
     lane: str | None = Field(default=None, description="The lane whose policy applied. Null for the gate's own.")
+    limits: Limits | None = Field(default=None, description="Null in decisions of release 0.1.0.")
 
     def summary(self) -> str:
         """One line for a person to read."""
@@ -160,6 +183,7 @@ class Decision(Verdict):
     time: Timestamp
     source: SourceKind
     transaction: str | None = None
+    made_by: Provenance | None = Field(default=None, description="Null in decisions of release 0.1.0.")
 
     @classmethod
     def issue(
@@ -171,6 +195,7 @@ class Decision(Verdict):
         sequence: int,
         source: SourceKind,
         transaction: str | None = None,
+        made_by: Provenance | None = None,
     ) -> "Decision":
         """Stamps a verdict with a fresh id and the wall clock."""
         return cls(
@@ -182,4 +207,5 @@ class Decision(Verdict):
             time=datetime.now(UTC),
             source=source,
             transaction=transaction,
+            made_by=made_by,
         )

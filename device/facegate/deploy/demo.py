@@ -36,7 +36,7 @@ class ScriptFeed:
     """A feed that plays a script as fast as the service takes it."""
 
     kind: SourceKind = "simulated"
-    dropped = 0
+    dropped, info = 0, None
 
     def __init__(self, script: Callable[[], Iterator[Frame]]) -> None:
         self._frames = (replace(frame, time_s=index / FPS) for index, frame in enumerate(script()))

@@ -18,6 +18,7 @@ from facegate.decision.verdict import (
     Guidance,
     Message,
     Outcome,
+    Provenance,
     Timestamp,
     Verdict,
 )
@@ -87,6 +88,9 @@ class AlertKind(StrEnum):
     REPEATED_FAILURES = "repeated_failures"
     COMMAND_REFUSED = "command_refused"
     MESSAGE_SET_ASIDE = "message_set_aside"
+    PASS_WITHDRAWN = "pass_withdrawn"
+    RECORD_LOST = "record_lost"
+    CLOCK_JUMP = "clock_jump"
     PROFILE_IGNORED = "profile_ignored"
     CALIBRATION_DRIFT = "calibration_drift"
     SENSOR_FAULT = "sensor_fault"
@@ -135,6 +139,8 @@ class Health(Versioned):
     unrecorded: Count = Field(description="Travellers turned away during a storage fault.")
     refused_commands: Count
     broker_problem: str | None
+    made_by: Provenance | None = Field(default=None, description="As in its decisions. Null from release 0.1.0.")
+    required: tuple[str, ...] | None = Field(default=None, description="The cues that a pass needs outside any lane.")
 
 
 class Portrait(Versioned):

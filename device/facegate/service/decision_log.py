@@ -5,11 +5,11 @@ import logging
 import time
 import uuid
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from facegate.config import SourceKind
-from facegate.decision.verdict import Decision, Outcome, Reason, Verdict
+from facegate.decision.verdict import Decision, Outcome, Provenance, Reason, Verdict
 from facegate.messaging.gate_client import GateClient
 from facegate.messaging.messages import ALERT, RESULT_LIFETIME, Alert, AlertKind, Result, now
 from facegate.messaging.outbox import Outbox, StorageError
@@ -64,8 +64,11 @@ def without_pass(verdict: Verdict, reasons: list[Reason]) -> Verdict:
 class DecisionLog:
     """No method raises for a storage failure: that becomes a fault, which `check_storage` later clears."""
 
-    def __init__(self, device: str, source: SourceKind, outbox: Outbox, client: GateClient) -> None:
+    def __init__(
+        self, device: str, source: SourceKind, made_by: Callable[[], Provenance], outbox: Outbox, client: GateClient
+    ) -> None:
         self._device, self._source, self._outbox, self._client = device, source, outbox, client
+        self._made_by = made_by
         self._unstored: deque[Alert] = deque(maxlen=MAX_UNSTORED_ALERTS)
         self._transactions: deque[str] = deque(maxlen=REMEMBERED_TRANSACTIONS)
         self._failed_tries = FailedTries()
@@ -85,7 +88,7 @@ class DecisionLog:
         origin: dict[str, Any] = {"device": self._device, "source": self._source, "transaction": transaction}
         try:
             epoch, sequence = self._outbox.next_place()
-            decision = Decision.issue(verdict, epoch=epoch, sequence=sequence, **origin)
+            decision = Decision.issue(verdict, epoch=epoch, sequence=sequence, made_by=self._made_by(), **origin)
             alerts = [self._new_alert(kind, detail, decision=decision.id) for kind, detail in found]
             self._outbox.add(decision, alerts)
         except StorageError as error:

@@ -13,10 +13,9 @@ from facegate.gate import Gate, Step
 from facegate.messaging.messages import EnrolledFace
 from facegate.sensors.capture import Capture
 from facegate.sensors.sources import parse_source
-from facegate.service.policies import site_policies
+from facegate.service.setup import GateSetup
 from facegate.service.startup import load_models
 from facegate.site.profile import load_profile
-from facegate_models.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -25,16 +24,15 @@ def enrol_at_desk(
     config: Config, lane: str | None, guide: Callable[[Guidance], None]
 ) -> tuple[Decision, EnrolledFace | None]:
     """A camera and the simulator get one transaction. A recording is read until one of its presentations passes."""
-    if lane is not None and lane not in config.lanes:
-        raise InputError(f"--lane: the config has no [lanes.{lane}]")
     source, profile, bundle = parse_source(config.source), load_profile(config.state_dir), load_models(config)
-    policies, objection = site_policies(config, bundle, profile)
-    if objection:
-        log.warning(objection)
-    gate = Gate(bundle, enrolling(policies[lane]), free_running=source.kind == "recording")
+    setup, capture = GateSetup(config, bundle, profile), None
+    if setup.objection:
+        log.warning(setup.objection)
+    gate = Gate(bundle, enrolling(setup.policy(lane)), free_running=source.kind == "recording")
     with contextlib.ExitStack() as stack:
         if source.kind == "camera":
-            steps = _guided(gate, stack.enter_context(Capture(config.source, profile, config.camera)), guide)
+            capture = stack.enter_context(Capture(config.source, profile, config.camera))
+            steps = _guided(gate, capture, guide)
         else:
             steps = map(gate.step, source.frames())
         if source.kind != "recording":
@@ -43,8 +41,11 @@ def enrol_at_desk(
             last = verdict, face
             if face or source.kind != "recording":
                 break
-    origin = {"device": config.device_id, "epoch": uuid.uuid4().hex}
-    return Decision.issue(last[0], **origin, sequence=1, source=source.kind), last[1]
+    made_by, epoch = setup.provenance(capture.info if capture else None), uuid.uuid4().hex
+    decision = Decision.issue(
+        last[0], device=config.device_id, epoch=epoch, sequence=1, source=source.kind, made_by=made_by
+    )
+    return decision, last[1]
 
 
 def _guided(gate: Gate, capture: Capture, guide: Callable[[Guidance], None]) -> Iterator[Step]:

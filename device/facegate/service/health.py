@@ -5,7 +5,6 @@ import json
 import logging
 import math
 import time
-from importlib.metadata import version
 
 from facegate.config import Config
 from facegate.decision.verdict import BundleInfo
@@ -15,6 +14,8 @@ from facegate.messaging.outbox import Backlog, Outbox, StorageError
 from facegate.sensors.capture import Feed
 from facegate.service.decision_log import DecisionLog
 from facegate.service.host import notify_systemd
+from facegate.service.setup import GateSetup
+from facegate_models.bundle import Bundle
 
 ROUND_S = 1.0
 HEALTH_EVERY_S = 10.0
@@ -28,15 +29,17 @@ class HealthMonitor:
     def __init__(
         self,
         config: Config,
-        bundle: BundleInfo,
+        bundle: Bundle,
+        setup: GateSetup,
         feed: Feed,
         outbox: Outbox,
         client: GateClient,
         decision_log: DecisionLog,
     ) -> None:
-        self._config, self._bundle, self._feed = config, bundle, feed
+        self._config, self._setup, self._feed = config, setup, feed
         self._outbox, self._client, self._decision_log = outbox, client, decision_log
-        self._version = version("facegate")
+        self._bundle = BundleInfo(id=bundle.id, trained_on=bundle.trained_on)
+        self._required = setup.policy(None).required_cues(bundle)
         self._started_at = self._health_at = time.monotonic()
         self._round_at = self._refusal_alert_at = -math.inf
         self._frames = self._refusals_told = 0
@@ -85,11 +88,12 @@ class HealthMonitor:
         moment, faults = time.monotonic(), self._decision_log.faults
         with contextlib.suppress(StorageError):
             self._backlog = self._outbox.backlog()
+        made_by = self._setup.provenance(self._feed.info)
         health = Health(
             device=self._config.device_id,
             state="fault" if faults else "ready",
             faults=faults,
-            version=self._version,
+            version=made_by.version,
             bundle=self._bundle,
             source=self._feed.kind,
             mode=self._config.gate.mode,
@@ -101,6 +105,8 @@ class HealthMonitor:
             unrecorded=self._decision_log.unrecorded,
             refused_commands=self._client.inbox.refused,
             broker_problem=self._client.problem,
+            made_by=made_by,
+            required=self._required,
         )
         self._frames, self._health_at = 0, moment
         self._client.send_health(health)

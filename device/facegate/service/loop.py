@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass, replace
 
 from facegate.config import Config
-from facegate.decision.verdict import BundleInfo, Guidance, Reason, Verdict
+from facegate.decision.verdict import Guidance, Provenance, Reason, Verdict
 from facegate.enrolment.cue import enrolling, with_portrait_advice
 from facegate.enrolment.pending import PendingEnrolment
 from facegate.gate import Gate, Step
@@ -20,8 +20,8 @@ from facegate.sensors.capture import EndOfStream, Feed, SensorFault
 from facegate.service.decision_log import DecisionLog, without_pass
 from facegate.service.health import HealthMonitor
 from facegate.service.host import notify_systemd, release_memory
-from facegate.service.policies import site_policies
 from facegate.service.publisher import LivePublisher, prompt_for
+from facegate.service.setup import GateSetup
 from facegate.site.drift import DriftMonitor
 from facegate.site.profile import Profile
 from facegate_models.bundle import Bundle
@@ -56,14 +56,18 @@ class Service:
         self._by_command = config.gate.mode == "command"
         self._outbox = Outbox(config.state_dir, config.storage.outbox_limit)
         self._client = GateClient(config, self._outbox)
-        self._decision_log = DecisionLog(config.device_id, feed.kind, self._outbox, self._client)
+        setup = GateSetup(config, bundle, profile)
+
+        def made_by() -> Provenance:
+            return setup.provenance(feed.info)
+
+        self._decision_log = DecisionLog(config.device_id, feed.kind, made_by, self._outbox, self._client)
         self._publisher = LivePublisher(self._client)
-        self._policies, objection = site_policies(config, bundle, profile)
-        if objection:
-            self._decision_log.alert(AlertKind.PROFILE_IGNORED, objection)
+        self._policies = setup.policies
+        if setup.objection:
+            self._decision_log.alert(AlertKind.PROFILE_IGNORED, setup.objection)
         self.gate = Gate(bundle, self._policies[None], free_running=not self._by_command)
-        info = BundleInfo(id=bundle.id, trained_on=bundle.trained_on)
-        self._health = HealthMonitor(config, info, feed, self._outbox, self._client, self._decision_log)
+        self._health = HealthMonitor(config, bundle, setup, feed, self._outbox, self._client, self._decision_log)
         self._drift = DriftMonitor(profile if feed.kind == "camera" else None)
         self.decisions = 0
         self._transaction: Transaction | None = None

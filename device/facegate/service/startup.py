@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from facegate.config import Config
-from facegate.decision.verdict import Outcome
+from facegate.decision.verdict import Outcome, Verdict
 from facegate.gate import Gate, Policy
 from facegate.messaging.connection import check_credentials
 from facegate.messaging.outbox import read_backlog
@@ -20,6 +20,8 @@ from facegate_models.cues.appearance.model import appearance_model
 from facegate_models.errors import InputError
 from facegate_models.fetched import SIGLIP, find_fetched
 from facegate_models.morph.matcher import matcher_of
+
+KNOWN_PEOPLE = (1, 2, 3)  # each passes with the shipped bundle; a site's own may doubt some rendered skin
 
 log = logging.getLogger(__name__)
 
@@ -79,8 +81,6 @@ def serve(config: Config) -> None:
 
 def self_test(config: Config) -> Iterator[str]:
     """Yields a line for each check that passed. Writes nothing, and touches neither camera nor broker."""
-    from facegate.simulator.scene import simulate
-
     Capture(config.source, load_profile(config.state_dir))
     yield "the config and the calibration profile are readable"
     yield f"the outbox is readable, with {read_backlog(config.state_dir).queued} messages queued"
@@ -91,8 +91,21 @@ def self_test(config: Config) -> Iterator[str]:
     if _load_appearance_model(config, bundle):
         yield "the appearance cue's model gives its known answer"
     yield describe_matcher(bundle)
-    gate = Gate(bundle, Policy())
-    verdict = next(filter(None, (gate.step(frame).verdict for frame in simulate("flat_print", seed=0))), None)
-    if verdict is None or verdict.outcome != Outcome.ATTACK:
-        raise SelfTestFailed(f"a simulated print gave {verdict.outcome if verdict else 'no decision'}, not attack")
+    if (verdict := _judged(bundle, "flat_print", 0)).outcome != Outcome.ATTACK:
+        raise SelfTestFailed(f"a simulated print gave {verdict.outcome}, not attack")
     yield "a simulated print is judged an attack"
+    for seed in KNOWN_PEOPLE:
+        verdict = _judged(bundle, "bona_fide", seed)
+        if verdict.outcome == Outcome.BONA_FIDE and (verdict.morph.live or 0) < verdict.morph.threshold:
+            yield "a simulated person passes"
+            return
+    raise SelfTestFailed(
+        f"bundle {bundle.id} stops or flags all {len(KNOWN_PEOPLE)} simulated people, the last as {verdict.summary()}; "
+        "if it was trained on site data alone, train it again with `--size 0.2`"
+    )
+
+
+def _judged(bundle: Bundle, kind: str, seed: int) -> Verdict:
+    from facegate.simulator.scene import simulate
+
+    return next(Gate(bundle, Policy(appearance=False)).judge(simulate(kind, seed)))

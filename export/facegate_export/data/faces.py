@@ -6,8 +6,7 @@ from pathlib import Path
 from facegate.reference import read_portrait
 from facegate.scans.canonical import canonical_face
 from facegate.scans.portraits import PORTRAIT_KINDS
-from facegate.scans.reading import load_scan as read_scan
-from facegate_export.data.scans import people_in
+from facegate_export.data.scans import people_in, read_scan
 from facegate_models.errors import InputError
 from facegate_models.face.networks import FaceNetworks
 from facegate_models.morph.face import STEP_MM, Face3D

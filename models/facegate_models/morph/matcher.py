@@ -95,9 +95,13 @@ def dlib_network(engine: Engine) -> Network:
 _matchers: WeakKeyDictionary[Bundle, Matcher | None] = WeakKeyDictionary()
 
 
+def matcher_file(bundle: Bundle) -> Path | None:
+    """The one that was named with the bundle, or else dlib's if its model has been fetched."""
+    return bundle.matcher or (SHIPPED if find_fetched(DLIB) else None)
+
+
 def matcher_of(bundle: Bundle) -> Matcher | None:
-    """The one that was named with the bundle, or else dlib's if it has been fetched. The first call loads it."""
+    """The first call loads it."""
     if bundle not in _matchers:
-        path = bundle.matcher or (SHIPPED if find_fetched(DLIB) else None)
-        _matchers[bundle] = Matcher(path, bundle.engine) if path else None
+        _matchers[bundle] = Matcher(path, bundle.engine) if (path := matcher_file(bundle)) else None
     return _matchers[bundle]

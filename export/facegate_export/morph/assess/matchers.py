@@ -7,8 +7,7 @@ import numpy as np
 from tqdm import tqdm
 
 from facegate.scans.canonical import canonical_face
-from facegate.scans.reading import load_scan
-from facegate_export.data.scans import people_in
+from facegate_export.data.scans import people_in, read_scan
 from facegate_export.data.tables import read_rows
 from facegate_export.morph.generate.making import LIST, LIST_COLUMNS
 from facegate_export.morph.networks import RELIEF, input_of, shape_example
@@ -76,7 +75,7 @@ def matcher_scores(morphs: Path, people: Path, matchers: dict[str, Matcher]) -> 
 
     embeddings: dict[str, dict[Path, Array]] = {name: {} for name in matchers}
     for path in tqdm([*owner, *probes], "embedding", unit="scan", disable=None):
-        face = canonical_face(load_scan(path), str(path), face_networks(Engine()))
+        face = canonical_face(read_scan(path), str(path), face_networks(Engine()))
         for name, matcher in matchers.items():
             if (embedding := matcher(face)) is None:
                 raise InputError(f"{path}: has no colour, which the matcher {name} needs")

@@ -1,12 +1,15 @@
 """The command that sets a face matcher's limits."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from facegate.commands import PATH, out_option
 from facegate_models.errors import InputError
+
+if TYPE_CHECKING:
+    from facegate_models.face.embedding import PixelRange
 
 FILE, NETWORK, REPORT = "matcher.json", "matcher.onnx", "report.md"
 
@@ -24,7 +27,7 @@ FILE, NETWORK, REPORT = "matcher.json", "matcher.onnx", "report.md"
     default=0.02,
     help="The share of people who may be referred.",
 )
-def calibrate(people: Path, out: Path, network: Path | None, pixels: Any, false_referrals: float) -> None:
+def calibrate(people: Path, out: Path, network: Path | None, pixels: "PixelRange", false_referrals: float) -> None:
     """Set a matcher's limits on PEOPLE: a folder with each person's reference and later pictures."""
     import shutil
 

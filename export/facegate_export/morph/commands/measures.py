@@ -2,10 +2,14 @@
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from facegate.commands import PATH, out_option
+
+if TYPE_CHECKING:
+    from facegate_models.face.embedding import PixelRange
 
 
 @click.command()
@@ -59,7 +63,7 @@ def vulnerability(
     morphs: Path | None,
     people: Path | None,
     names: tuple[str, ...],
-    pixels: str,
+    pixels: "PixelRange",
     fmr: float,
     out: Path,
 ) -> None:

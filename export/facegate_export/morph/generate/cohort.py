@@ -79,6 +79,8 @@ class People:
     key: str
     """Changes whenever the people would."""
     real: bool
+    photos: Path | None = None
+    """The photographs that simulated people wear."""
 
     def __str__(self) -> str:
         kind = "real scans" if self.real else "simulation"
@@ -149,4 +151,4 @@ def simulated_people(cache: Path, *, seed: int, photos: Path | None, head: Path 
         return cached_people(path, lambda: capture_people(cohort, count, split)), path.name
 
     (training, first), (calibration, second) = map(captured, SIMULATED)
-    return People(training, calibration, [], first + second, real=False)
+    return People(training, calibration, [], first + second, real=False, photos=photos)

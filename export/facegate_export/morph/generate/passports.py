@@ -35,7 +35,8 @@ def printed_and_scanned(color: Array, rng: np.random.Generator) -> Array:
     paper = cv2.GaussianBlur((black + (white - black) * ink.clip(0) ** gamma).astype(np.float32), (0, 0), 0.5)
     sharpening = rng.uniform(0, 0.8)
     paper = cv2.addWeighted(paper, 1 + sharpening, cv2.GaussianBlur(paper, (0, 0), 1.5), -sharpening, 0)
-    return cv2.convertScaleAbs(paper.clip(0), alpha=255)
+    scanned: Array = cv2.convertScaleAbs(paper.clip(0), alpha=255)
+    return scanned
 
 
 def as_on_a_chip(color: Array, kind: str, size_bytes: int = CHIP_BYTES) -> bytes:

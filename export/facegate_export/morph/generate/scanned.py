@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from facegate.scans.canonical import canonical_face
-from facegate.scans.reading import load_scan
 from facegate_export.data.cache import cached_map
 from facegate_export.data.datasets import fingerprint
-from facegate_export.data.scans import people_in
+from facegate_export.data.scans import people_in, read_scan
 from facegate_export.morph.generate.cohort import CapturedPerson, People, Split, packed, unpacked
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
@@ -91,7 +90,7 @@ def _companions_key(folder: Path) -> int:
 
 def _find_face(path: Path) -> bytes:
     try:
-        arrays = packed([canonical_face(load_scan(path), str(path), face_networks(Engine()))])
+        arrays = packed([canonical_face(read_scan(path), str(path), face_networks(Engine()))])
     except InputError as error:
         arrays = {"fault": np.array(str(error))}
     np.savez(file := io.BytesIO(), allow_pickle=False, **arrays)

@@ -43,7 +43,7 @@ class Pairs:
         return Pairs(self.difference[rows], self.kind[rows], self.condition[rows], self.people[rows])
 
     def without(self, people: Array) -> "Pairs":
-        return self[~np.isin(self.people, people).any(axis=1)]
+        return self[np.flatnonzero(~np.isin(self.people, people).any(axis=1))]
 
     def folds(self) -> Iterator[Array]:
         everyone = np.unique(self.people)

@@ -14,7 +14,8 @@ OWN, MORPH, STRANGER = range(3)
 def scatter(differences: Array, floor: float) -> Array:
     """The second moments of (n, size). `floor` times their mean variance is added, for all that they do not show."""
     moments: Array = differences.T.astype(np.float64) @ differences / len(differences)
-    return moments + floor * np.trace(moments) / len(moments) * np.eye(len(moments))
+    moments += floor * np.trace(moments) / len(moments) * np.eye(len(moments))
+    return moments
 
 
 def telling_axes(within: Array, between: Array, count: int) -> Array:

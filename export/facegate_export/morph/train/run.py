@@ -12,6 +12,7 @@ from facegate_export.data.cache import keyed
 from facegate_export.data.datasets import fingerprint
 from facegate_export.morph.generate.captures import with_fixed_errors
 from facegate_export.morph.generate.cohort import CapturedPerson, People, counted
+from facegate_export.morph.generate.photographed import photographed_people
 from facegate_export.morph.generate.samples import Sample, samples
 from facegate_export.morph.generate.scanned import MIN_PEOPLE, MIN_SCANS
 from facegate_export.morph.networks.heads import Detector
@@ -26,6 +27,7 @@ from facegate_models.morph.inputs import cloud, texture, texture_window
 FORMAT = 2  # 1 also held a differential network, and always a texture network
 FOLDER, RESULT = "morph", "morph.pt"
 SHAPE_SAMPLES, CHECKED_SAMPLES = 1600, 400
+PHOTOGRAPHED = 2 / 3  # plain photographs for each simulated person
 SHAPE_COST = 1e-4
 SHAPE_ODDS = 1 / 10  # shape alone is weak evidence, which must not raise an alarm
 
@@ -62,6 +64,11 @@ def train_morph(
     if min(len(training), len(calibration)) >= MIN_PEOPLE:
         torch.manual_seed(seed)
         (folder := keyed(cache, "texture", people.key, seed, size, fingerprint(resnet))).mkdir(exist_ok=True)
+        if people.photos:
+            training += photographed_people(people.photos, "training", round(PHOTOGRAPHED * len(training)), seed)
+            calibration += photographed_people(
+                people.photos, "calibration", round(PHOTOGRAPHED * len(calibration)), seed
+            )
         networks["texture"] = train_texture(folder, training, calibration, resnet, seed, size)
         check("texture", calibration, lambda face: texture(texture_window(face)))
     else:
