@@ -85,19 +85,21 @@ def photographs():
 
 
 def clips():
-    ends = [
-        (path.stem, load_reference(real_morphs.jpeg(picture), "jpg", bundle).face, live)
-        for path in sorted(shared.glob("data/real_clips/*.mp4"))
-        for picture, live in real_morphs.clip_ends(shared, path.stem, bundle)
-    ]
-    scores = judged("clips, against a picture from their other end", (one[1:] for one in ends))
-    print(
-        {f"{one[0]} {n % 2}": score.round(2).tolist() for n, (one, score) in enumerate(zip(ends, scores, strict=True))}
+    names = [path.stem for path in sorted(shared.glob("data/real_clips/*.mp4"))]
+    pictures, live = zip(*(end for name in names for end in real_morphs.clip_ends(shared, name, bundle)), strict=True)
+    for which in ("outermost", "calmest"):
+        portraits = [load_reference(real_morphs.jpeg(one[which]), "jpg", bundle).face for one in pictures]
+        scores = judged(f"clips, against the {which} frame of their other end", zip(portraits, live, strict=True))
+        print("  those were:", [names[end // 2] for end in np.flatnonzero(scores.max(axis=1) >= THRESHOLD)])
+    others = (
+        (one, face) for a, one in enumerate(portraits) for b, face in enumerate(live) if a // 2 != b // 2 and a % 2
     )
-    judged("against the others' pictures", ((a[1], b[2]) for a in ends for b in ends if a[0] != b[0]))
-    halves = [(replace(one[2], views=()), ends[n ^ 1][2]) for n, one in enumerate(ends)]
-    judged("against the 3D face of their other half", halves)
-    say("flagged: their live faces", (MorphScorer(bundle).live(one[2]) >= THRESHOLD for one in ends))
+    judged("against the other clips' portraits", others)
+    judged(
+        "against the 3D face of their other half",
+        ((replace(live[n ^ 1], views=()), face) for n, face in enumerate(live)),
+    )
+    say("flagged: their live faces", (MorphScorer(bundle).live(face) >= THRESHOLD for face in live))
 
 
 def depth():

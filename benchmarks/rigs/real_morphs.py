@@ -1,9 +1,6 @@
 """References and live faces from real photographs and clips, for the tests and for benchmarks/morph_real.py."""
 
-import io
 from dataclasses import replace
-
-from PIL import Image
 
 from facegate.recording import read_picture
 from facegate.reference import load_reference
@@ -11,7 +8,9 @@ from facegate_export.morph.generate.cohort import split_of
 from facegate_export.morph.generate.pairs import at_a_gate
 from facegate_export.morph.generate.passports import as_on_a_chip, passport_crop, printed_and_scanned
 from facegate_models.face.stream import FaceStream
+from facegate_models.morph.fusion import flaw
 from facegate_models.morph.portrait import find_portrait
+from rigs.portrait_files import encoded
 from rigs.real import real_clip
 from rigs.real_scans import fused
 
@@ -27,8 +26,7 @@ def photographs(shared, networks, split=None):
 
 
 def jpeg(color):
-    Image.fromarray(color).save(file := io.BytesIO(), "JPEG", quality=95)
-    return file.getvalue()
+    return encoded(color, quality=95)
 
 
 def document(portrait, bundle, rng=None):
@@ -45,9 +43,13 @@ def live_face(portrait, networks=None, rng=None):
     return replace(seen.face(), frames=(seen,))
 
 
-def clip_ends(shared, name, bundle):
-    """Twice a picture from one end of the clip, and the face that a gate fuses from the other half."""
-    frames = list(real_clip(shared, name, seconds=8, at_least=0))
-    for picture, half in ((frames[0], frames[len(frames) // 2 :]), (frames[-1], frames[: len(frames) // 2])):
-        seen = filter(None, map(FaceStream(bundle.engine).update, half))
-        yield picture.color, fused((one.frame, one.face.landmarks) for one in seen if one.usable and one.face.fresh)
+def clip_ends(shared, name, bundle, seconds=8):
+    """For each end of the clip, pictures from there, and the face that a gate fuses from the other half."""
+    frames = list(real_clip(shared, name, seconds=seconds, at_least=0))
+    halves = frames[: len(frames) // 2], frames[len(frames) // 2 :]
+    seen = [[one for one in map(FaceStream(bundle.engine).update, half) if one and one.face.fresh] for half in halves]
+    for end, near, far in ((frames[0], *seen), (frames[-1], *seen[::-1])):
+        first_second = (one for one in near if abs(one.frame.time_s - end.time_s) <= 1)
+        calmest = min(first_second, key=lambda one: flaw(one.face.landmarks)).frame
+        live = fused((one.frame, one.face.landmarks) for one in far if one.usable)
+        yield {"outermost": end.color, "calmest": calmest.color}, live

@@ -1,4 +1,4 @@
-"""The commands of docs/morph.md, on three simulated people."""
+"""The commands of docs/morph.md and morph-studies.md, on three simulated people."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from facegate_export.data.tables import read_rows
 from facegate_export.morph.assess.matchers import OWN_MATCHERS, load_matcher
 from rigs.scan_files import cloud
 
-PAGE = Path(__file__).parents[2] / "docs/morph.md"
+PAGES = "".join((Path(__file__).parents[2] / f"docs/{name}.md").read_text() for name in ("morph", "morph-studies"))
 TOO_LONG = re.compile(r"--photos|--point-network|\.onnx|--scores")  # other tests run these, on small inputs
 
 
@@ -25,7 +25,7 @@ def folder(facegate, people, tmp_path_factory):
         shutil.copy(people / person / "models_reg/1_neutral.ply", folder / name)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        for line in "".join(re.findall(r"```sh\n(.*?)```", PAGE.read_text(), re.DOTALL)).splitlines():
+        for line in "".join(re.findall(r"```sh\n(.*?)```", PAGES, re.DOTALL)).splitlines():
             if line.startswith("facegate morph") and not TOO_LONG.search(line):
                 facegate(*shlex.split(line, comments=True)[1:])
     return folder

@@ -64,8 +64,8 @@ class FaceFusion:
         self._kept: list[_FacePatch] = []
 
     def add(self, frame: Frame, marks: Array) -> None:
-        flaw = _flaw(marks)
-        if frame.depth_m is None or (len(self._kept) == FRAMES_KEPT and flaw >= self._kept[-1].flaw):
+        fault = flaw(marks)
+        if frame.depth_m is None or (len(self._kept) == FRAMES_KEPT and fault >= self._kept[-1].flaw):
             return
         x, y = marks[:, 0], marks[:, 1]
         left, top = max(int(x.min()) - 2, 0), max(int(y.min()) - 2, 0)
@@ -73,7 +73,7 @@ class FaceFusion:
         depth_m = frame.depth_m[window].copy()
         if depth_m.size and cv2.countNonZero(depth_m) > 0.3 * depth_m.size:
             patch = _FacePatch(
-                flaw, frame.color[window].copy(), depth_m, np.array([left, top]), marks, frame.intrinsics
+                fault, frame.color[window].copy(), depth_m, np.array([left, top]), marks, frame.intrinsics
             )
             self._kept = sorted([*self._kept, patch], key=lambda kept: kept.flaw)[:FRAMES_KEPT]
 
@@ -105,7 +105,7 @@ class FaceFusion:
         return posed
 
 
-def _flaw(marks: Array) -> float:
+def flaw(marks: Array) -> float:
     """Grows with yaw, pitch, the opening of the mouth and the closing of the eyes, and falls with size."""
     eyes_px = eye_distance(marks)
     yaw, pitch = (marks[263, 2] - marks[33, 2]) / eyes_px, (marks[UPPER_LIP, 2] - marks[9, 2]) / eyes_px

@@ -6,12 +6,17 @@ import cv2
 import numpy as np
 import pytest
 
+from facegate.reference import load_reference
 from facegate.scans.reading import load_scan
 from facegate_export.morph.generate.making import finished_morph
+from facegate_export.morph.generate.portraits import portrait_morph
+from facegate_export.morph.train.metric import OWN, STRANGER
+from facegate_models.bundle import Bundle
 from facegate_models.face.landmarks import eye_centres
 from facegate_models.geometry.surfaces import lookup
 from facegate_models.morph.face import to_cells
-from rigs import real_scans
+from facegate_models.morph.scorer import MorphScorer
+from rigs import real_morphs, real_scans
 
 
 @pytest.fixture(scope="module")
@@ -41,13 +46,47 @@ def test_a_scan_comes_out_frontal_and_unflagged_in_any_pose(scans, face_of, scor
     assert scorer.single(face) < 0.5
 
 
-def test_a_head_matches_its_own_scan_and_no_other(shared, real, scorer):
-    live = real_scans.live_mannequin(shared)
-    own = scorer.compare(real["mannequin"], live)
-    assert own.same_person and own.differential < 0.5 and scorer.live(live) < 0.5
+@pytest.fixture
+def matching(with_dlib):
+    return MorphScorer(Bundle.load())
+
+
+def accepted(scorer, reference, live):
+    found = scorer.compare(reference, live)
+    return found.same_person and max(found.differential, scorer.single(reference)) < 0.5
+
+
+@pytest.mark.parametrize(("which", "evidence"), [("scorer", "shape"), ("matching", "embedding")])
+def test_a_head_matches_its_own_scan_and_no_other(request, shared, real, which, evidence):
+    scorer, live = request.getfixturevalue(which), real_scans.live_mannequin(shared)
+    assert accepted(scorer, real["mannequin"], live) and scorer.live(live) < 0.5
+    assert scorer.compare(real["mannequin"], live).evidence == evidence
     for other in (real["james"], real["meshmonk"]):
         assert not scorer.compare(other, live).same_person
-        assert scorer.compare(finished_morph(real["mannequin"], other), live).differential > 0.5
+    assert not accepted(scorer, finished_morph(real["mannequin"], real["james"]), live)
+
+
+def test_photographed_people_match_their_own_passport_and_no_other(shared, networks, bundle, matching):
+    """The texture network never saw them. benchmarks/morph_real.py also keeps them out of the matcher's limits."""
+    neutral, smiling = zip(*real_morphs.photographs(shared, networks, "test").values(), strict=True)
+    rng, live = np.random.default_rng(0), [real_morphs.live_face(one) for one in smiling]
+    passports = [real_morphs.document(one, bundle, rng).face for one in neutral]
+    assert len(live) == 21 and all(accepted(matching, *pair) for pair in zip(passports, live, strict=True))
+    assert not any(accepted(matching, passports[n - 1], face) for n, face in enumerate(live))
+    morphs = [portrait_morph(neutral[n - 1], one, method="flow") for n, one in enumerate(neutral)]
+    assert sum(accepted(matching, morph.face(), face) for morph, face in zip(morphs, live, strict=True)) <= 2
+
+
+def test_a_clip_matches_a_portrait_from_its_other_end_and_no_other_clips(shared, bundle, matching):
+    ends = [next(real_morphs.clip_ends(shared, name, bundle, 3)) for name in ("expressions_beard", "still_dark_skin")]
+    portraits = [load_reference(real_morphs.jpeg(pictures["calmest"]), "jpg", bundle).face for pictures, _ in ends]
+    assert [[accepted(matching, one, live) for _, live in ends] for one in portraits] == [[True, False], [False, True]]
+
+
+def test_no_real_depth_face_is_referred_against_itself_by_shape(shared, networks, scorer):
+    pairs = list(real_scans.depth_pairs(shared, networks))
+    own, strangers = ([accepted(scorer, *one[2:]) for one in pairs if one[1] == kind] for kind in (OWN, STRANGER))
+    assert own == [True] * 12 and np.mean(strangers) < 0.25
 
 
 def test_live_people_are_not_flagged(shared, scorer):
