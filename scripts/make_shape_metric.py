@@ -2,8 +2,8 @@
 
 PYTHONPATH=benchmarks python scripts/make_shape_metric.py SHARED RUN
 
-Its axes come from simulated people: those of the training run RUN, and ICT-FaceKit's heads in many expressions. Its
-limits come from the real people in SHARED/data/depth_faces.
+Its axes come from simulated people: those that the bundle was trained on, which are cached in RUN,
+and ICT-FaceKit's heads in many expressions. Its limits come from the real people in SHARED/data/depth_faces.
 """
 
 import contextlib
@@ -16,7 +16,7 @@ import numpy as np
 from facegate.scans.canonical import canonical_face
 from facegate.scans.scan import Scan
 from facegate_export.morph.generate.captures import with_fixed_errors
-from facegate_export.morph.generate.cohort import KINDS_OF_PERSON, cached_people
+from facegate_export.morph.generate.cohort import KINDS_OF_PERSON, simulated_people
 from facegate_export.morph.train.metric import OWN, metric_of, scatter, telling_axes
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
@@ -47,7 +47,9 @@ def differences(pairs):
     return np.array([shape_difference(*pair) for pair in pairs])
 
 
-people, ict = cached_people(run / "morph/training.npz", list), dict(np.load(shared / "data/head_model/ict_head.npz"))
+head = shared / "data/head_model/ict_head.npz"
+people = simulated_people(run / "cache", seed=0, photos=shared / "data/photos", head=head, size=1.0).training
+ict = dict(np.load(head))
 noise = differences(
     (one.scans[0], with_fixed_errors(one.live, rng) if rng.random() < 0.6 else one.live) for one in people
 )

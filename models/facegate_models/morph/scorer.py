@@ -17,8 +17,9 @@ from facegate_models.morph.portrait import pictures_of
 
 MAX_LOGIT = 15.0  # keeps a score from rounding to exactly 0 or 1
 LIVE_PICTURES = 6  # each costs one embedding
-# A doubtful texture lowers the distance at which a reference is referred. A sound one never raises it.
-TEXTURE_FROM, TEXTURE_TO, TEXTURE_WEIGHT = -5.0, 3.0, 0.5
+# The texture's logit is independent evidence, even between real people and morphs at about EVEN_TEXTURE. It is bounded,
+# since a forger can retouch it: the soundest texture adds a seventh to dlib's limit, which stays short of strangers.
+TEXTURE_LIMITS, EVEN_TEXTURE, TEXTURE_WEIGHT = (-8.0, 2.0), -4.0, 0.5
 
 Evidence = Literal["embedding", "shape"]
 
@@ -70,7 +71,7 @@ class MorphScorer:
             evidence, metric, difference = "shape", shape_metric(), shape_difference(reference, live)
         logit = metric.logit(distance := metric.distance(difference))
         if self.sees_color(reference):
-            logit += TEXTURE_WEIGHT * (np.clip(self._texture_logit(reference), TEXTURE_FROM, TEXTURE_TO) - TEXTURE_FROM)
+            logit += TEXTURE_WEIGHT * (np.clip(self._texture_logit(reference), *TEXTURE_LIMITS) - EVEN_TEXTURE)
         return Comparison(probability(logit), distance < metric.stranger_limit, evidence)
 
     def _texture_logit(self, face: Face3D) -> float:

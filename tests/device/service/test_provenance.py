@@ -73,8 +73,9 @@ def test_gates_that_decide_alike_share_a_config_hash(site, bundle):
 
 
 class Alarming(torch.nn.Module):
-    def forward(self, example, other=None):
-        return example.flatten(1)[:, :1] * 0 + 20
+    def forward(self, example, bins=None):
+        logit = example.sum() * 0 + 20
+        return logit if bins is None else (logit + 0 * bins.sum(), logit / 2)
 
 
 @pytest.mark.parametrize("name", ["mask_xt", "morph_texture"])
