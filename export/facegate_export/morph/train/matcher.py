@@ -21,8 +21,8 @@ from facegate_models.morph.portrait import Portrait
 
 MIN_PEOPLE, MAX_PEOPLE = 20, 2000
 PICTURES = 4  # of each person; more add time, and no new people
-STRANGERS = 100  # for each person
-FOLDS = 5
+STRANGERS = 10_000  # pairs in all
+FOLDS = 10
 AXES = 96
 OWN_FLOOR, STRANGER_FLOOR = 1.0, 0.3  # a few dozen people show only some of the ways in which faces differ
 MORPH_SPREAD = 1.3  # a morph adds about this much variance to that of a person's own reference
@@ -71,7 +71,9 @@ def compared(people: Mapping[str, Sequence[Portrait]], embedder: Embedder, netwo
         live.append([as_live(picture) for picture in others])
     trials = [(OWN, person, person, own) for person, own in enumerate(references)]
     for person in range(len(everyone)):
-        others = [other for other in rng.permutation(len(everyone))[:STRANGERS].tolist() if other != person]
+        others = [
+            other for other in rng.permutation(len(everyone))[: STRANGERS // len(everyone)].tolist() if other != person
+        ]
         trials += [(STRANGER, person, other, references[other]) for other in others]
     for first, second in tqdm(list(look_alikes(np.array(references)[:, 0], 1)), "morphs", disable=None):
         for method in PAIRINGS:
