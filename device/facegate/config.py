@@ -13,6 +13,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    IPvAnyNetwork,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -165,6 +166,26 @@ class StorageConfig(Section):
     history_days: float = Field(default=30, ge=0, le=36_500)
 
 
+class DashboardConfig(Section):
+    users_file: Credential | None = None
+    proxy_header: str | None = Field(default=None, pattern=r"^[A-Za-z0-9-]{1,64}$")
+    trusted_proxies: tuple[IPvAnyNetwork, ...] = ()
+    cert_file: Credential | None = None
+    key_file: Credential | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.users_file and self.proxy_header:
+            raise _fault("set users_file or proxy_header, not both")
+        if bool(self.proxy_header) != bool(self.trusted_proxies):
+            raise _fault("proxy_header and trusted_proxies need each other")
+        if any(network.prefixlen == 0 for network in self.trusted_proxies):
+            raise _fault("trusted_proxies must not hold every address, or anyone could send the header")
+        if bool(self.cert_file) != bool(self.key_file):
+            raise _fault("cert_file and key_file need each other")
+        return self
+
+
 class Config(Section):
     format: Literal[1] = 1
     device_id: Annotated[str, AfterValidator(check_device_id)] = Field(default_factory=socket.gethostname)
@@ -176,6 +197,7 @@ class Config(Section):
     gate: GateConfig = GateConfig()
     lanes: dict[LaneName, LaneConfig] = {}
     storage: StorageConfig = StorageConfig()
+    dashboard: DashboardConfig = DashboardConfig()
 
     @model_validator(mode="after")
     def _appearance_stands_in(self) -> Self:

@@ -104,7 +104,7 @@ def test_the_shipped_file_shows_every_key_with_its_true_default():
     assert sorted(keys(shown)) == sorted(keys(Config()))
     for example in ("ca_file", "cert_file", "key_file", "username", "password_file"):
         del shown["broker"][example]
-    del shown["device_id"], shown["gate"]["matcher"]
+    del shown["device_id"], shown["gate"]["matcher"], shown["dashboard"]
     assert Config.model_validate(shown) == load_config(SHIPPED)
 
 
