@@ -1,7 +1,6 @@
 import json
 import os
 import resource
-import shutil
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -9,7 +8,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
-from selenium import webdriver
 
 from doubles.cameras import install_plugins
 from facegate.cli import main
@@ -21,6 +19,7 @@ from facegate_models.bundle import Bundle
 from facegate_models.face.networks import face_networks
 from facegate_models.morph.scorer import MorphScorer
 from rigs.brokers import ROOT, Mosquitto, Subscriber, make_certificates
+from rigs.pages import chromium
 from rigs.scan_files import cloud
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -63,14 +62,7 @@ def facegate():
 
 @pytest.fixture
 def browser(tmp_path):
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    quiet = ["background-networking", "component-update", "sync", "gpu", "quic", "dev-shm-usage"]
-    flags = ["--headless", "--no-first-run", f"--user-data-dir={tmp_path}/browser", *(f"--disable-{x}" for x in quiet)]
-    flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", *["--no-sandbox"] * (not os.geteuid())]
-    for flag in flags:
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+    with chromium(tmp_path / "browser") as driver:
         yield driver
 
 

@@ -2,9 +2,23 @@
 
 import contextlib
 import http.client
+import os
+import shutil
 from urllib.parse import urlsplit
 
 from prometheus_client.parser import text_string_to_metric_families
+from selenium import webdriver
+
+
+def chromium(folder):
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    quiet = ["background-networking", "component-update", "sync", "gpu", "quic", "dev-shm-usage"]
+    flags = ["--headless", "--no-first-run", f"--user-data-dir={folder}", *(f"--disable-{x}" for x in quiet)]
+    flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", *["--no-sandbox"] * (not os.geteuid())]
+    for flag in flags:
+        options.add_argument(flag)
+    return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
 
 
 def get(url, path, **headers):
