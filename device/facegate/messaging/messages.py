@@ -141,6 +141,9 @@ class Health(Versioned):
     broker_problem: str | None
     made_by: Provenance | None = Field(default=None, description="As in its decisions. Null from release 0.1.0.")
     required: tuple[str, ...] | None = Field(default=None, description="The cues that a pass needs outside any lane.")
+    chain_head: str | None = Field(
+        default=None, description="The newest link of the record as NUMBER:HASH, for `history --verify --head`."
+    )
 
 
 class Portrait(Versioned):

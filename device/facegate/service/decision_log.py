@@ -74,6 +74,7 @@ class DecisionLog:
         self._failed_tries = FailedTries()
         self.faults: dict[AlertKind, str] = {}
         self.unrecorded = 0
+        self.chain_head: str | None = None
 
     @property
     def fault_reasons(self) -> list[Reason]:
@@ -105,6 +106,10 @@ class DecisionLog:
         for kind, detail in found:
             self.alert(kind, detail, decision=result.id)
         return result
+
+    def withdrawn(self, result: Result, reason: str) -> None:
+        """Records that a pass was taken back. Tell the door first, since this waits for the disk."""
+        self.alert(AlertKind.PASS_WITHDRAWN, reason, decision=result.id)
 
     def open_transaction(self, transaction: str) -> bool:
         """False if this id has been used before."""

@@ -107,6 +107,7 @@ class HealthMonitor:
             broker_problem=self._client.problem,
             made_by=made_by,
             required=self._required,
+            chain_head=self._decision_log.chain_head,
         )
         self._frames, self._health_at = 0, moment
         self._client.send_health(health)
