@@ -69,6 +69,12 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o644) -> None:
         draft.chmod(mode)
 
 
+def give_to_owner_of(folder: Path, file: Path | int) -> None:
+    """So that what a command makes under sudo does not lock the service out."""
+    if os.geteuid() == 0:
+        os.chown(file, folder.stat().st_uid, folder.stat().st_gid)
+
+
 def stored_format(database: sqlite3.Connection, path: Path, supported: int) -> int:
     """0 for an empty file. Raises InputError for one that a newer facegate wrote."""
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
@@ -77,9 +83,9 @@ def stored_format(database: sqlite3.Connection, path: Path, supported: int) -> i
     return version
 
 
-def open_database(path: Path, tables: str, version: int) -> sqlite3.Connection:
+def open_database(path: Path, tables: str, version: int, lock_wait_s: float = 2) -> sqlite3.Connection:
     """Opens the file, and creates `tables` in a new one. Threads may share the connection under a lock of their own."""
-    database = sqlite3.connect(path, timeout=2, check_same_thread=False)
+    database = sqlite3.connect(path, timeout=lock_wait_s, check_same_thread=False)
     try:
         empty = not stored_format(database, path, version)
         database.execute("PRAGMA journal_mode = WAL")

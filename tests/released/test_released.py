@@ -3,7 +3,6 @@
 import contextlib
 import importlib
 import json
-import math
 import re
 import shutil
 import sqlite3
@@ -13,14 +12,17 @@ from pathlib import Path
 
 import pytest
 
+from doubles.record import facegate, overwrite_page
 from facegate.config import load_config
 from facegate.messaging.messages import TOPICS, Status
-from facegate.messaging.outbox import Backlog, Outbox, read_history
+from facegate.messaging.outbox import Backlog, Outbox
+from facegate.messaging.record.history import Search, find
 from facegate.recording import open_recording, read_label
 from facegate.site.profile import load_profile
 from facegate.web.dashboard.store import Store
 from facegate_models.bundle import Manifest
 from rigs.brokers import ROOT
+from rigs.examples import decision
 
 DOCUMENTED = {
     "facegate.config": ["load_config"],
@@ -75,16 +77,50 @@ def test_the_recording_and_its_label(stored):
 
 
 def test_the_outbox_keeps_its_queue_history_and_open_transaction(stored):
-    history = [json.loads(payload) for payload in read_history(stored, "decision", 0, math.inf)]
-    assert [decision["sequence"] for decision in history] == [1, 2, 3, 4]
+    history = [json.loads(payload) for payload in find(stored, Search(("decision",)))]
+    assert [each["sequence"] for each in history] == [1, 2, 3, 4]
     with contextlib.closing(Outbox(stored, 100)) as outbox:
         assert outbox.backlog() == Backlog(queued=3, set_aside=1)
         assert outbox.next_place() == (history[0]["epoch"], 5)
-        assert json.loads(outbox.first("decision").payload) == history[2]
+        assert without_link(outbox.first("decision").payload) == history[2]
         assert json.loads(outbox.first("alert").payload)["kind"] == "attack"
         assert outbox.open_transactions() == ["t5"]
         assert outbox.requeue_set_aside() == 1
-        assert json.loads(outbox.first("decision").payload) == history[1]
+        assert without_link(outbox.first("decision").payload) == history[1]
+    assert [without_link(payload) for payload in find(stored, Search())] == history
+
+
+def without_link(payload):
+    return {key: value for key, value in json.loads(payload).items() if key != "chain"}
+
+
+def test_what_a_rolled_back_gate_adds_and_prunes_is_chained_after_the_next_upgrade(stored):
+    def upgrade():
+        with contextlib.closing(Outbox(stored, 100)) as outbox:
+            outbox.prune(86_400)
+            assert outbox.untold_loss() is None
+        return facegate("history", "--state-dir", stored, "--verify")
+
+    assert "note: 5 were written by release 0.1.0" in upgrade().stdout
+    with contextlib.closing(sqlite3.connect(stored / "outbox.sqlite")) as database, database:  # in that release's words
+        assert database.execute("PRAGMA user_version").fetchone() == (1,)
+        database.execute("INSERT OR IGNORE INTO transactions VALUES ('t6', 0, 1)")
+        added = decision(5, transaction="t6")
+        row = ["decision", added.time.timestamp(), added.model_dump_json().encode()]
+        database.execute("INSERT INTO messages (topic, time, payload) VALUES (?, ?, ?)", row)
+        database.execute("UPDATE messages SET time = 0 WHERE number = 1")
+        database.execute("DELETE FROM messages WHERE state = 'delivered' AND time < 1")
+    assert "the last 1 messages have no link" in facegate("history", "--state-dir", stored, "--verify").stdout
+    verified = upgrade()
+    assert (verified.exit_code, verified.stdout[:37]) == (0, "ok: 5 messages verify, from number 2 ")
+    assert "note: 5 were written by release 0.1.0" in verified.stdout
+
+
+def test_a_damaged_outbox_of_that_release_keeps_its_messages(stored):
+    before = list(map(without_link, find(stored, Search(("decision", "alert")))))
+    overwrite_page(stored, 1)
+    assert "5 messages without a link were saved" in facegate("outbox", "--state-dir", stored, "--repair").stdout
+    assert list(map(without_link, find(stored, Search(("decision", "alert"))))) == before
 
 
 def test_the_dashboards_store_keeps_every_row(stored):

@@ -1,8 +1,6 @@
-"""Commands that run the service, talk to it and read its record."""
+"""Commands that run the service and talk to it."""
 
-import sys
 import time
-from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -11,8 +9,6 @@ from facegate.commands import PATH, broker_option, bundle_option, config_option,
 
 DEFAULT_PORT = 8470
 SCREEN_PORT = 8472
-
-TIME_HELP = "An ISO 8601 date or time, in UTC unless it has an offset."
 
 
 @click.command()
@@ -153,53 +149,3 @@ def screen(
         notify_systemd("READY=1")
         while not stop.is_set():
             time.sleep(0.2)
-
-
-def _seconds(text: str) -> float:
-    time = datetime.fromisoformat(text.strip())
-    return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
-
-
-@click.command()
-@config_option
-@state_dir_option
-@click.option("--since", type=_seconds, metavar="TIME", help=f"The first moment to include. {TIME_HELP}")
-@click.option("--until", type=_seconds, metavar="TIME", help="The first moment to leave out.")
-@click.option("--alerts", is_flag=True, help="Export alerts instead of decisions.")
-def history(
-    config: Path | None, state_dir: Path | None, since: float | None, until: float | None, alerts: bool
-) -> None:
-    """Export the gate's local history, one JSON object a line.
-
-    It holds all that is undelivered, and the rest for the retention period. The service can stay running.
-    """
-    from facegate.config import load_config
-    from facegate.messaging.outbox import read_history
-
-    folder = load_config(config, state_dir=state_dir).state_dir
-    period = since or 0.0, float("inf") if until is None else until
-    for payload in read_history(folder, "alert" if alerts else "decision", *period):
-        sys.stdout.buffer.write(payload + b"\n")
-
-
-@click.command()
-@config_option
-@state_dir_option
-@click.option("--retry", is_flag=True, help="Queue the messages that were set aside again. Stop the service first.")
-def outbox(config: Path | None, state_dir: Path | None, retry: bool) -> None:
-    """Count the messages that the broker has not accepted."""
-    from contextlib import closing
-
-    from facegate.config import load_config
-    from facegate.messaging.outbox import Outbox, StorageError, read_backlog
-    from facegate.service.host import own_folder
-
-    settings = load_config(config, state_dir=state_dir)
-    if retry and read_backlog(settings.state_dir).set_aside:
-        with own_folder(settings.state_dir), closing(Outbox(settings.state_dir, settings.storage.outbox_limit)) as box:
-            try:
-                box.requeue_set_aside()
-            except StorageError as error:
-                raise click.ClickException(str(error)) from error
-    backlog = read_backlog(settings.state_dir)
-    click.echo(f"{settings.state_dir}: {backlog.queued} queued, {backlog.set_aside} set aside")

@@ -150,6 +150,31 @@ class Provenance(Message):
     camera_serial: str | None = None
 
 
+class Link(Message):
+    """A message's place in its gate's hash chain. docs/record.md gives the formula."""
+
+    number: int = Field(ge=1, description="Counts decisions and alerts together.")
+    previous: str = Field(description="The hash of the message before.")
+    hash: str
+    late: bool = Field(
+        default=False,
+        description="Written by release 0.1.0, and chained only after an upgrade.",
+        exclude_if=lambda late: not late,
+    )
+    seal: str | None = Field(
+        default=None, description="Stands for the transaction id in the hash.", exclude_if=lambda seal: seal is None
+    )
+    salt: str | None = Field(
+        default=None, description="Opens the seal. It is erased with the id.", exclude_if=lambda salt: salt is None
+    )
+
+
+Chained = Annotated[
+    Link | None,
+    Field(description="The outbox adds it. Absent from release 0.1.0.", exclude_if=lambda link: link is None),
+]
+
+
 class Verdict(Message):
     """The core's judgement. The same frames always give the same verdict."""
 
@@ -184,6 +209,7 @@ class Decision(Verdict):
     source: SourceKind
     transaction: str | None = None
     made_by: Provenance | None = Field(default=None, description="Null in decisions of release 0.1.0.")
+    chain: Chained = None
 
     @classmethod
     def issue(

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, RootModel, W
 from facegate.config import LaneName, SourceKind
 from facegate.decision.verdict import (
     BundleInfo,
+    Chained,
     Decision,
     Direction,
     FacePlace,
@@ -90,6 +91,7 @@ class AlertKind(StrEnum):
     MESSAGE_SET_ASIDE = "message_set_aside"
     PASS_WITHDRAWN = "pass_withdrawn"
     RECORD_LOST = "record_lost"
+    TRANSACTION_ERASED = "transaction_erased"
     CLOCK_JUMP = "clock_jump"
     PROFILE_IGNORED = "profile_ignored"
     CALIBRATION_DRIFT = "calibration_drift"
@@ -109,6 +111,7 @@ class Alert(Versioned):
     state: Literal["event", "raised", "cleared"] = "event"
     detail: str
     decision: str | None = Field(default=None, description="The id of the decision that it concerns.")
+    chain: Chained = None
 
 
 class Prompt(Versioned):

@@ -5,8 +5,8 @@ One message is in flight at a time. With more, a refusal of one and the acceptan
 
 import contextlib
 import time
-from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from facegate.messaging.connection import BrokerError, BrokerSilent, Connection
 from facegate.messaging.messages import ALERT, DECISION
@@ -15,28 +15,61 @@ from facegate.messaging.outbox import Entry, Outbox, StorageError
 TOPICS = {topic.name: topic for topic in (DECISION, ALERT)}
 ACK_TIMEOUT_S = 20.0
 REFUSAL_WAIT_S = 1.0
-MAX_HANG_UPS = 5  # some brokers answer a message that they dislike only by closing the connection
-# Topic name invalid, packet too large, payload format invalid. Any other refusal (an ACL, a quota) is about the
-# broker and not the message, so the message keeps its place and is offered again.
-FINAL_REFUSALS = {0x90, 0x95, 0x99}
+# Packet too large, payload format invalid. Any other refusal (an ACL, a quota, the topic's name) is about the broker
+# and not the message, so the message keeps its place and is offered again.
+FINAL_REFUSALS = {0x95, 0x99}
+HANG_UPS_BEFORE_TRIALS = 3
+HANG_UPS_BEFORE_OVERTAKING = 20
+TRIALS = 5
+
+
+@dataclass
+class Suspect:
+    """A message that was in flight when the connection closed.
+
+    Some brokers refuse a message only by hanging up, which looks just like a failing link. Trials tell them apart. In
+    trial n the broker must accept another message of the same topic n times, and then hang up on this one. A link that
+    fails at random, or after so many bytes or seconds, also fails under the other message, and the trials start again.
+    """
+
+    number: int
+    hang_ups: int = 0
+    failed_trials: int = 0
+    controls_accepted: int = 0
+    """On the present connection."""
+    spared: bool = False
+    """Whether its next try goes without a control."""
+
+    @property
+    def needs_control(self) -> bool:
+        on_trial = self.hang_ups >= HANG_UPS_BEFORE_TRIALS and not self.spared
+        return on_trial and self.controls_accepted <= self.failed_trials
+
+
+@dataclass(frozen=True)
+class Flight:
+    entry: Entry
+    mid: int
+    sent_at: float
+    control_for: Suspect | None
 
 
 class OutboxSender:
     def __init__(self, outbox: Outbox, device: str, on_set_aside: Callable[[Entry, str], None]) -> None:
         self._outbox, self._device, self._on_set_aside = outbox, device, on_set_aside
-        self._in_flight: tuple[Entry, int, float] | None = None
+        self._in_flight: Flight | None = None
         self._accepted = dict.fromkeys(TOPICS, 0)  # also in memory, so that the outbox drains while its disk is full
         self._marked = self._accepted.copy()
         self._resume_at = dict.fromkeys(TOPICS, 0.0)
-        self._hang_ups: Counter[int] = Counter()
+        self._suspects: dict[str, Suspect] = {}
         self.refusals: dict[str, str] = {}
         """For each topic that the broker refuses at present, what it said."""
 
     def advance(self, connection: Connection) -> None:
         """Takes in the broker's answer, and sends the next message. Does not block."""
-        with contextlib.suppress(StorageError):  # the service reports that; all of this is tried again
+        with contextlib.suppress(StorageError):  # the outbox keeps it for the service; this is tried again
             if self._in_flight:
-                self._take_answer(connection, *self._in_flight)
+                self._take_answer(connection, self._in_flight)
             while not self._in_flight and (entry := self._next()):
                 self._send(connection, entry)
         with contextlib.suppress(StorageError):  # after sending, while the broker is at work
@@ -45,9 +78,18 @@ class OutboxSender:
                 self._marked[topic] = number
 
     def connection_lost(self, error: BaseException) -> None:
-        if self._in_flight and isinstance(error, BrokerError) and not isinstance(error, BrokerSilent):
-            self._hang_ups[self._in_flight[0].number] += 1
-        self._in_flight = None
+        flight, self._in_flight, blamed = self._in_flight, None, None
+        if flight and not flight.control_for and isinstance(error, BrokerError) and not isinstance(error, BrokerSilent):
+            blamed = self._suspects.setdefault(flight.entry.topic, Suspect(flight.entry.number))
+            blamed.hang_ups, blamed.spared = blamed.hang_ups + 1, False
+        for suspect in self._suspects.values():
+            if suspect is blamed and suspect.controls_accepted > suspect.failed_trials:
+                suspect.failed_trials += 1
+            elif suspect is blamed or not blamed:
+                suspect.failed_trials = 0
+            if flight and suspect is flight.control_for:  # the control itself may be what the broker dislikes now
+                suspect.spared = True
+            suspect.controls_accepted = 0
 
     def _next(self) -> Entry | None:
         due = [topic for topic in TOPICS if self._resume_at[topic] <= time.monotonic()]
@@ -55,24 +97,36 @@ class OutboxSender:
         return min(entries, key=lambda entry: entry.number, default=None)
 
     def _send(self, connection: Connection, entry: Entry) -> None:
-        topic = TOPICS[entry.topic]
+        topic, suspect = TOPICS[entry.topic], self._suspects.get(entry.topic)
+        if suspect and suspect.number != entry.number:  # it was accepted, set aside or lost
+            del self._suspects[entry.topic]
+            suspect = None
         if not connection.fits(topic.of(self._device), entry.payload):
             self._set_aside(entry, f"its {len(entry.payload)} bytes are over the broker's limit")
-        elif self._hang_ups[entry.number] >= MAX_HANG_UPS:
-            self._set_aside(entry, f"the broker answered it {MAX_HANG_UPS} times by closing the connection")
+        elif suspect and suspect.failed_trials >= TRIALS:
+            self._set_aside(entry, f"the broker accepts others, and hung up on this one {suspect.hang_ups} times")
         else:
-            mid = connection.publish(topic.of(self._device), entry.payload, qos=topic.qos)
-            self._in_flight = entry, mid, time.monotonic()
+            control = self._control(entry, suspect) if suspect and suspect.needs_control else None
+            mid = connection.publish(topic.of(self._device), (control or entry).payload, qos=topic.qos)
+            self._in_flight = Flight(control or entry, mid, time.monotonic(), suspect if control else None)
 
-    def _take_answer(self, connection: Connection, entry: Entry, mid: int, sent_at: float) -> None:
-        answer = connection.answer(mid)
+    def _control(self, entry: Entry, suspect: Suspect) -> Entry | None:
+        """A duplicate does no harm. A later message would arrive out of order, so it is the last resort."""
+        overtake = suspect.hang_ups >= HANG_UPS_BEFORE_OVERTAKING
+        return self._outbox.delivered_before(entry) or (self._outbox.smallest_after(entry) if overtake else None)
+
+    def _take_answer(self, connection: Connection, flight: Flight) -> None:
+        entry, answer = flight.entry, connection.answer(flight.mid)
         if answer is None:
-            if time.monotonic() - sent_at > ACK_TIMEOUT_S:
+            if time.monotonic() - flight.sent_at > ACK_TIMEOUT_S:
                 raise BrokerSilent(f"the broker left a message unanswered for {ACK_TIMEOUT_S:g} s")
             return
         self._in_flight = None
-        self._hang_ups.pop(entry.number, None)
-        if not answer.is_failure:
+        if flight.control_for and answer.is_failure:
+            del self._suspects[entry.topic]  # this broker says what it refuses
+        elif flight.control_for:
+            flight.control_for.controls_accepted += 1
+        elif not answer.is_failure:
             self._accepted[entry.topic] = entry.number
             self.refusals.pop(entry.topic, None)
         elif answer.value in FINAL_REFUSALS:
@@ -84,5 +138,4 @@ class OutboxSender:
 
     def _set_aside(self, entry: Entry, cause: str) -> None:
         self._outbox.set_aside(entry)
-        self._hang_ups.pop(entry.number, None)
         self._on_set_aside(entry, cause)

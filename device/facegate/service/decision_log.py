@@ -74,7 +74,10 @@ class DecisionLog:
         self._failed_tries = FailedTries()
         self.faults: dict[AlertKind, str] = {}
         self.unrecorded = 0
-        self.chain_head: str | None = None
+
+    @property
+    def chain_head(self) -> str | None:
+        return str(head) if (head := self._outbox.head) else None
 
     @property
     def fault_reasons(self) -> list[Reason]:
@@ -100,6 +103,8 @@ class DecisionLog:
 
     def _unrecorded(self, verdict: Verdict, origin: dict[str, Any], found: list[tuple[AlertKind, str]]) -> Result:
         self.unrecorded += 1
+        if origin["transaction"]:
+            self._outbox.postpone_answer(origin["transaction"])
         stamp: dict[str, Any] = {"id": uuid.uuid4().hex, "epoch": None, "sequence": None, "time": now()}
         result = Result(**dict(verdict), **origin, **stamp, expires=stamp["time"] + RESULT_LIFETIME)
         log.error("not recorded: %s", result.model_dump_json())
@@ -109,7 +114,12 @@ class DecisionLog:
 
     def withdrawn(self, result: Result, reason: str) -> None:
         """Records that a pass was taken back. Tell the door first, since this waits for the disk."""
-        self.alert(AlertKind.PASS_WITHDRAWN, reason, decision=result.id)
+        alert = self._new_alert(AlertKind.PASS_WITHDRAWN, reason, decision=result.id)
+        try:
+            self._store_alerts(alert)
+        except StorageError as error:
+            self._outbox.postpone_withdrawal(alert)  # a restart must not leave the pass standing in the record
+            self._send_unstored(alert, error)
 
     def open_transaction(self, transaction: str) -> bool:
         """False if this id has been used before."""
@@ -133,8 +143,11 @@ class DecisionLog:
         try:
             self._store_alerts()
         except StorageError as error:
-            self._client.send_live(ALERT, alert)  # and again, under the same id, once it is stored
-            self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
+            self._send_unstored(alert, error)
+
+    def _send_unstored(self, alert: Alert, error: StorageError) -> None:
+        self._client.send_live(ALERT, alert)  # and again, under the same id, once it is stored
+        self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
 
     def _store_alerts(self, *more: Alert) -> None:
         self._outbox.add(None, [*self._unstored, *more])
@@ -156,6 +169,8 @@ class DecisionLog:
         """Raises the fault before a traveller meets it, and clears it once a write has succeeded."""
         try:
             self._outbox.check_room()
+            if loss := self._outbox.untold_loss():
+                self._store_alerts(self._new_alert(AlertKind.RECORD_LOST, loss))
         except StorageError as error:
             self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
             return

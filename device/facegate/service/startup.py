@@ -9,6 +9,8 @@ from facegate.decision.verdict import Outcome, Verdict
 from facegate.gate import Gate, Policy
 from facegate.messaging.connection import check_credentials
 from facegate.messaging.outbox import read_backlog
+from facegate.messaging.record.inspection import inspect
+from facegate.messaging.record.tables import FILE_NAME, REPAIR_ADVICE, Damage, explaining
 from facegate.recording import is_rendered
 from facegate.sensors.capture import Capture
 from facegate.sensors.sources import parse_source
@@ -83,7 +85,7 @@ def self_test(config: Config) -> Iterator[str]:
     """Yields a line for each check that passed. Writes nothing, and touches neither camera nor broker."""
     Capture(config.source, load_profile(config.state_dir))
     yield "the config and the calibration profile are readable"
-    yield f"the outbox is readable, with {read_backlog(config.state_dir).queued} messages queued"
+    yield _check_outbox(config.state_dir)
     bundle = config.load_bundle()
     networks = list(bundle.networks.values())
     yield f"the {len(networks)} networks of bundle {bundle.id} give their known answers on {config.models.engine}"
@@ -103,6 +105,15 @@ def self_test(config: Config) -> Iterator[str]:
         f"bundle {bundle.id} stops or flags all {len(KNOWN_PEOPLE)} simulated people, the last as {verdict.summary()}; "
         "if it was trained on site data alone, train it again with `--size 0.2`"
     )
+
+
+def _check_outbox(state_dir: Path) -> str:
+    with explaining(path := state_dir / FILE_NAME):
+        try:
+            inspect(state_dir)
+        except Damage as damage:
+            raise SelfTestFailed(f"{path} {damage}; {REPAIR_ADVICE}") from damage
+    return f"the outbox is readable, with {read_backlog(state_dir).queued} messages queued"
 
 
 def _judged(bundle: Bundle, kind: str, seed: int) -> Verdict:

@@ -10,29 +10,18 @@ import sys
 import time
 
 import pytest
-from click.testing import CliRunner
 
+from doubles.record import facegate, fill
 from doubles.service import ScriptedCamera, running, scripted_service, traveller
-from facegate.cli import main
 from facegate.messaging import client, outbox_sender
 from facegate.messaging.gate_client import GateClient
-from facegate.messaging.outbox import Backlog, Outbox, read_backlog, read_history
+from facegate.messaging.outbox import Backlog, Outbox, read_backlog
+from facegate.messaging.record.history import Search, find
 from facegate.service import health
 from rigs.brokers import ROOT, Mosquitto, Subscriber, configure, wait_for
 from rigs.examples import decision
 
 WITH_RIGS = os.environ | {"PYTHONPATH": f"{ROOT}/tests:{ROOT}/benchmarks"}
-
-
-def fill(state_dir, *decisions):
-    state_dir.mkdir(exist_ok=True)
-    with contextlib.closing(Outbox(state_dir, 1000)) as outbox:
-        for each in decisions:
-            outbox.add(each)
-
-
-def facegate(*arguments):
-    return CliRunner().invoke(main, [str(argument) for argument in arguments])
 
 
 @pytest.mark.parametrize(("total", "kills"), [(600, 3), pytest.param(10_000, 20, marks=pytest.mark.soak)])
@@ -108,7 +97,7 @@ def test_a_message_too_large_for_the_broker_is_set_aside_and_can_be_retried(tmp_
 
 
 def test_a_frozen_broker_sets_nothing_aside(open_broker, tmp_path, monkeypatch):
-    monkeypatch.setattr(outbox_sender, "MAX_HANG_UPS", 1)
+    monkeypatch.setattr(outbox_sender, "TRIALS", 0)
     config = configure(open_broker.config(keepalive_s=1), tmp_path / "state")
     with contextlib.closing(Outbox(config.state_dir, 10)) as outbox, Subscriber(open_broker) as subscriber:
         client = GateClient(config, outbox)
@@ -173,7 +162,7 @@ def test_on_a_full_disk_nobody_passes_and_all_is_well_afterwards(
         camera.show(*traveller())
         assert [each["sequence"] for each in observer.wait("decision", 2)] == [1, 2]
         wait_for(lambda: read_backlog(config.state_dir) == Backlog())
-    assert [json.loads(row)["state"] for row in read_history(config.state_dir, "alert", 0, 1e12)] == [
+    assert [json.loads(row)["state"] for row in find(config.state_dir, Search(("alert",)))] == [
         "raised",
         "cleared",
     ]
@@ -196,7 +185,8 @@ def test_history_exports_a_period_as_it_was_published(tmp_path):
     exported = facegate(
         "history", "--state-dir", tmp_path, "--since", "2026-03-02", "--until", "2026-03-03T12:00+02:00"
     )
-    assert exported.stdout == days[1].model_dump_json() + "\n"
+    assert exported.stdout.startswith(days[1].model_dump_json()[:-1] + ',"chain":{"number":2,')
+    assert exported.stdout.count("\n") == 1
     assert facegate("history", "--state-dir", tmp_path, "--since", "01/02/2026").exit_code == 2
     assert "holds no history" in facegate("history", "--state-dir", tmp_path / "absent").stderr
 

@@ -10,7 +10,7 @@ from doubles.service import ScriptedCamera, scene, scripted_service, start
 from facegate.config import BrokerConfig
 from facegate.messaging.gate_client import CommandInbox, parse_command
 from facegate.messaging.messages import RESULT, ReferenceScan, Start, encode, now
-from facegate.messaging.outbox import read_history
+from facegate.messaging.record.history import Search, find
 from facegate.sensors.capture import SensorFault
 from rigs.brokers import configure
 from rigs.examples import verdict
@@ -83,7 +83,7 @@ def test_no_order_of_frames_faults_and_commands_gives_an_unsound_pass_or_a_secon
                 assert (track, standing) == (service._judged_look, results[-1])
         service._interrupt("service_stopped")
         with contextlib.closing(service._outbox):
-            recorded = [json.loads(row) for row in read_history(Path(folder), "decision", 0, 1e12)] if results else []
+            recorded = [json.loads(row) for row in find(Path(folder), Search(("decision",)))] if results else []
     first = [result for result in results if not result.withdrawn]
     if mode == "command":
         assert sorted(result.transaction for result in first) == sorted(started)

@@ -4,7 +4,6 @@ import base64
 import contextlib
 import json
 import socket
-import sqlite3
 import time
 from datetime import datetime, timedelta
 
@@ -14,7 +13,7 @@ import numpy as np
 import pytest
 
 from doubles.service import ScriptedCamera, running, scene, scripted_service, start, traveller
-from facegate.messaging.outbox import read_backlog, read_history
+from facegate.messaging.record.history import Search, find
 from facegate.sensors.capture import SensorFault
 from facegate.service import health, loop
 from facegate.site.drift import Drift
@@ -162,7 +161,7 @@ def test_site_thresholds_apply_only_to_their_own_bundle(serve, tmp_path, bundle,
     site = SiteThresholds(bundle_id=bundle, reflectance=0.6, morph=0.6, false_alarm_rate=0.01, visitors=300)
     with serve(Profile(serial="1", thresholds=site)) as service:
         assert service.gate.policy.reflectance_threshold == threshold
-    assert [json.loads(alert)["kind"] for alert in read_history(tmp_path / "state", "alert", 0, 1e12)] == alerts
+    assert [json.loads(alert)["kind"] for alert in find(tmp_path / "state", Search(("alert",)))] == alerts
 
 
 def test_the_camera_rests_when_nobody_is_there_and_holds_its_exposure_while_judging(serve, camera):
@@ -235,34 +234,6 @@ def test_at_the_outboxs_limit_nobody_passes_until_it_drains(serve, camera, broke
         camera.show(*traveller())
         decisions = observer.wait("decision", 3)
     assert [(each["sequence"], each["outcome"]) for each in decisions] == [(n, "bona_fide") for n in (1, 2, 3)]
-
-
-def test_a_damaged_outbox_is_a_reported_fault_and_is_left_as_it_is(serve, camera, observer, tmp_path):
-    (tmp_path / "state").mkdir()
-    (tmp_path / "state/outbox.sqlite").write_bytes(b"damaged " * 1000)
-    with serve():
-        camera.show(*traveller(verdict("attack", ["flat_face"])), *traveller())
-        results = observer.wait("result", 2)
-        assert "not a database" in observer.wait("health")[-1]["faults"]["storage_fault"]
-        observer.wait("alert", kind="attack")
-    assert [(each["outcome"], each["reasons"][-1]) for each in results] == [
-        ("attack", "storage_fault"),
-        ("undetermined", "storage_fault"),
-    ]
-    assert (tmp_path / "state/outbox.sqlite").read_bytes() == b"damaged " * 1000
-
-
-def test_history_is_kept_for_its_period_and_the_undelivered_for_ever(serve, camera, broker, observer, tmp_path):
-    with serve():
-        camera.show(*traveller(), *traveller())
-        wait_for(lambda: len(observer.heard("decision")) == 2 and not read_backlog(tmp_path / "state").queued)
-        broker.forbid("decision")
-        camera.show(*traveller())
-        wait_for(lambda: read_backlog(tmp_path / "state").queued)
-        with contextlib.closing(sqlite3.connect(tmp_path / "state/outbox.sqlite")) as database, database:
-            database.execute("UPDATE messages SET time = time - 86400 * CASE number WHEN 2 THEN 29 ELSE 31 END")
-        kept = lambda: [json.loads(row)["sequence"] for row in read_history(tmp_path / "state", "decision", 0, 1e12)]  # noqa: E731
-        wait_for(lambda: kept() == [2, 3])
 
 
 def test_nothing_is_judged_without_a_transaction_and_each_gets_one_result(commanded, camera, observer):
