@@ -41,10 +41,15 @@ class Reason(StrEnum):
     UNKNOWN_LANE = "unknown_lane"
     ENROLMENT_NOT_ALLOWED = "enrolment_not_allowed"
     CANCELLED = "cancelled"
+    COMMAND_REFUSED = "command_refused"
+    CONNECTION_LOST = "connection_lost"
     SENSOR_FAULT = "sensor_fault"
     CALIBRATION_FAULT = "calibration_fault"
     STORAGE_FAULT = "storage_fault"
     INTERNAL_FAULT = "internal_fault"
+    LOW_FRAME_RATE = "low_frame_rate"
+    TIMESTAMP_FAULT = "timestamp_fault"
+    DUPLICATE_DEVICE = "duplicate_device"
     SERVICE_STOPPED = "service_stopped"
 
 

@@ -74,6 +74,7 @@ class Result(Verdict):
     transaction: str | None
     expires: Timestamp
     withdrawn: bool = False
+    detail: str | None = Field(default=None, description="Why a command was refused, or a reference unreadable.")
 
     def withdrawal(self, reason: str) -> "Result":
         """No longer says `bona_fide`, so that even a door that ignores `withdrawn` cannot take it for a pass."""
@@ -97,6 +98,9 @@ class AlertKind(StrEnum):
     CALIBRATION_FAULT = "calibration_fault"
     STORAGE_FAULT = "storage_fault"
     INTERNAL_FAULT = "internal_fault"
+    LOW_FRAME_RATE = "low_frame_rate"
+    TIMESTAMP_FAULT = "timestamp_fault"
+    DUPLICATE_DEVICE = "duplicate_device"
 
 
 class Alert(Versioned):
