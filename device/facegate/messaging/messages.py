@@ -67,7 +67,7 @@ class Result(Verdict):
     schema_version: Literal[1] = Field(default=1, alias="schema")
     id: str
     device: str
-    epoch: str | None = Field(description="Null, like sequence, if a storage fault kept the decision from the record.")
+    epoch: str | None = Field(description="Null, like sequence, if it is not in the record.")
     sequence: int | None
     time: Timestamp
     source: SourceKind

@@ -119,6 +119,10 @@ class Outbox:
             added = database.execute("INSERT OR IGNORE INTO transactions VALUES (?, ?, 1)", [transaction, time.time()])
         return added.rowcount == 1
 
+    def knows_transaction(self, transaction: str) -> bool:
+        with self._access() as database:
+            return bool(database.execute("SELECT 1 FROM transactions WHERE id = ?", [transaction]).fetchone())
+
     def open_transactions(self) -> list[str]:
         with self._access() as database:
             return [row[0] for row in database.execute("SELECT id FROM transactions WHERE open = 1 ORDER BY time")]

@@ -61,6 +61,11 @@ def without_pass(verdict: Verdict, reasons: list[Reason]) -> Verdict:
     )
 
 
+def _unnumbered(verdict: Verdict, origin: dict[str, Any]) -> Result:
+    stamp: dict[str, Any] = {"id": uuid.uuid4().hex, "epoch": None, "sequence": None, "time": now()}
+    return Result(**dict(verdict), **origin, **stamp, expires=stamp["time"] + RESULT_LIFETIME)
+
+
 class DecisionLog:
     """No method raises for a storage failure: that becomes a fault, which `check_storage` later clears."""
 
@@ -100,12 +105,20 @@ class DecisionLog:
 
     def _unrecorded(self, verdict: Verdict, origin: dict[str, Any], found: list[tuple[AlertKind, str]]) -> Result:
         self.unrecorded += 1
-        stamp: dict[str, Any] = {"id": uuid.uuid4().hex, "epoch": None, "sequence": None, "time": now()}
-        result = Result(**dict(verdict), **origin, **stamp, expires=stamp["time"] + RESULT_LIFETIME)
+        result = _unnumbered(verdict, origin)
         log.error("not recorded: %s", result.model_dump_json())
         for kind, detail in found:
             self.alert(kind, detail, decision=result.id)
         return result
+
+    def answer_only(self, refusal: Verdict, transaction: str) -> Result | None:
+        """A result that stays out of the record. None if the transaction may have one already."""
+        with contextlib.suppress(StorageError):
+            if transaction not in self._transactions and not self._outbox.knows_transaction(transaction):
+                return _unnumbered(
+                    refusal, {"device": self._device, "source": self._source, "transaction": transaction}
+                )
+        return None
 
     def withdrawn(self, result: Result, reason: str) -> None:
         """Records that a pass was taken back. Tell the door first, since this waits for the disk."""
