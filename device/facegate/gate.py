@@ -68,6 +68,11 @@ class Gate:
         self._open = Presentation(self._bundle, policy or self._policy, reference)
         self._holder, self._track = Holder(), None
 
+    def supply(self, reference: Reference) -> None:
+        """Gives the open transaction the reference that it began by awaiting."""
+        if self._open:
+            self._open.reference = reference
+
     def step(self, frame: Frame) -> Step:
         evidence = self._open.evidence if self._open else None
         self._tracker.watch_mouth = evidence is not None and evidence.watches_mouth

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from facegate.scans.canonical import canonical_face
+from facegate.scans.faces import NAME, face_in
 from facegate.scans.portraits import MAX_PORTRAIT_BYTES, PORTRAIT_KINDS, is_portrait, parse_portrait
-from facegate.scans.reading import load_scan, parse_scan
+from facegate.scans.reading import load_scan
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
 from facegate_models.face.networks import FaceNetworks, face_networks
@@ -21,6 +22,12 @@ class Reference:
     face: Face3D | None
     score: float | None
     """The morph score of the reference by itself."""
+    pending: bool = False
+
+    @classmethod
+    def awaited(cls) -> "Reference":
+        """Stands for one that is still being read. The verdict waits for `Gate.supply`, or for its deadline."""
+        return cls(None, None, pending=True)
 
     @classmethod
     def unreadable(cls) -> "Reference":
@@ -40,10 +47,7 @@ def load_reference(data: bytes, kind: str, bundle: Bundle) -> Reference:
 
     It runs the gate's own networks, so it must not run at the same time as a step of the gate.
     """
-    name, networks = "the reference", face_networks(bundle.engine)
-    if kind in PORTRAIT_KINDS or is_portrait(data):
-        return Reference.of(find_portrait(parse_portrait(data, name), name, networks).face(), name, bundle)
-    return Reference.of(canonical_face(parse_scan(data, kind, name), name, networks), name, bundle)
+    return Reference.of(face_in(data, kind, face_networks(bundle.engine)), NAME, bundle)
 
 
 def read_reference(path: Path, bundle: Bundle) -> Reference:

@@ -22,7 +22,7 @@ MOST = 0.6
 
 class Presentation:
     def __init__(self, bundle: Bundle, policy: Policy, reference: Reference | None = None) -> None:
-        self._bundle, self._policy, self._reference = bundle, policy, reference
+        self._bundle, self._policy, self.reference = bundle, policy, reference
         self.evidence: Evidence | None = None
         """Of the latest look, also once it has ended. An alarm does not stop it growing, since guidance follows it."""
         self._look: int | None = None
@@ -52,6 +52,8 @@ class Presentation:
     @property
     def ripe(self) -> bool:
         """Nothing more is needed for a verdict."""
+        if self.reference and self.reference.pending:
+            return False
         return self._frames >= WINDOW_FRAMES if self.alarmed else not self._assessment.missing
 
     def add(self, frame: Frame, tracked: TrackedFrame | None) -> None:
@@ -88,7 +90,7 @@ class Presentation:
         doubts = [cut_short] if cut_short else []
         try:
             self._assess_the_rest()
-            morph, morph_doubts = self._morph()
+            morph, morph_doubts = self._morph(cut_short)
             doubts += morph_doubts
         except Exception:
             log.exception("a presentation could not be scored")
@@ -128,15 +130,16 @@ class Presentation:
             return [Reason.NO_FACE] if self._frames else []
         return [*self._flaws_in(TELLING_SHARE), *assessment.missing]
 
-    def _morph(self) -> tuple[Morph, list[str]]:
+    def _morph(self, cut_short: str | None) -> tuple[Morph, list[str]]:
         """The live face's morph risk is only published. A reference has to be measured and found sound."""
-        reference, judged, scorer = self._reference, self.judged, MorphScorer(self._bundle)
+        reference, judged, scorer = self.reference, self.judged, MorphScorer(self._bundle)
         face = judged.fusion.result(LIVE_PICTURES if reference else 0) if judged else None
         live = None if face is None else finite(self._policy.live_morph_score(scorer.live(face)))
         if reference is None:
             return Morph(live=live, threshold=THRESHOLD), []
         if reference.face is None:
-            return Morph(live=live, threshold=THRESHOLD), [Reason.REFERENCE_UNREADABLE]
+            blameless = reference.pending and cut_short
+            return Morph(live=live, threshold=THRESHOLD), [] if blameless else [Reason.REFERENCE_UNREADABLE]
 
         comparable = scorer.can_compare(reference.face)
         found = (

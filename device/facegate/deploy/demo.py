@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from facegate.config import BrokerConfig, Config, SourceKind
 from facegate.decision.verdict import Decision
 from facegate.messaging.connection import Connection
 from facegate.messaging.embedded import embedded_broker
-from facegate.messaging.messages import ALERT, DECISION, GUIDANCE, Alert, Prompt
+from facegate.messaging.messages import ALERT, DECISION, GUIDANCE, RESULT_LIFETIME, Alert, Prompt
 from facegate.sensors.capture import Capture, EndOfStream
 from facegate.service.host import stop_on_signals
 from facegate.service.loop import Service
@@ -36,7 +37,7 @@ class ScriptFeed:
     """A feed that plays a script as fast as the service takes it."""
 
     kind: SourceKind = "simulated"
-    dropped, info = 0, None
+    dropped, info, pace = 0, None, None
 
     def __init__(self, script: Callable[[], Iterator[Frame]]) -> None:
         self._frames = (replace(frame, time_s=index / FPS) for index, frame in enumerate(script()))
@@ -94,6 +95,7 @@ def perform(config: Config, bundle: Bundle, picture: Path, stop: threading.Event
                     break
             if kind == "bona_fide":
                 service.gate.explain().write_picture(picture)
+                time.sleep(RESULT_LIFETIME.total_seconds())  # to leave sooner would withdraw the pass
             yield from itertools.islice(empty_gate(SEED), 3 * FPS // 2)
             for _ in range(100):  # until the decision and any alert behind it are heard
                 heard = len(subscriber.decisions) > count

@@ -5,11 +5,13 @@ exception in a callback ends the thread unseen. Here a lost connection raises Br
 """
 
 import contextlib
+import logging
 import select
 import socket
 import ssl
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from paho.mqtt import client as mqtt
@@ -31,6 +33,8 @@ RECEIVE_WINDOW = 1000  # unacknowledged messages; mosquitto's own 20 would make 
 READS_PER_POLL = 500
 OLD_BROKER_ADVICE = '; for a broker without MQTT 5, set protocol = "3.1.1"'
 
+log = logging.getLogger(__name__)
+
 
 class BrokerError(Exception):
     """The broker cannot be reached, refused us or went away. The message is one line with the cause."""
@@ -38,6 +42,21 @@ class BrokerError(Exception):
 
 class BrokerSilent(BrokerError):
     """The connection is open, but no answer came in time."""
+
+
+class SessionTakenOver(BrokerError):
+    """The broker says that another client has connected with our id."""
+
+
+@dataclass(frozen=True)
+class Grants:
+    """What the broker allows this connection. The defaults are what MQTT implies where a broker says nothing."""
+
+    keepalive_s: int
+    session_expiry_s: int
+    packet_bytes: int = 1 << 28
+    qos: int = 2
+    retain: bool = True
 
 
 def tls_context(broker: BrokerConfig) -> ssl.SSLContext:
@@ -80,7 +99,18 @@ class Connection:
         self._url, self._v5 = broker.url, broker.protocol == "5"
         self._received: list[mqtt.MQTTMessage] = []
         self._answers: dict[int, ReasonCode] = {}
-        self._max_packet_bytes = 1 << 28
+        self.grants = Grants(broker.keepalive_s, SESSION_EXPIRY_S if persistent else 0)
+        while True:
+            asked = self.grants
+            try:
+                self._attempt(broker, client_id, will, persistent)
+                return
+            except BrokerError:
+                if self.grants == asked:  # otherwise it refused the will's QoS or retain flag, so ask for less
+                    raise
+
+    def _attempt(self, broker: BrokerConfig, client_id: str, will: tuple[str, bytes] | None, persistent: bool) -> None:
+        self._error = BrokerError
         advice = "check cert_file and key_file" if broker.tls else "if this port speaks TLS, write mqtts://"
         self._cause = f"closed the connection before accepting it; {advice}"
         self._client = client = mqtt.Client(
@@ -102,12 +132,14 @@ class Connection:
         if broker.username:
             client.username_pw_set(broker.username, _password(broker))
         if will:
-            client.will_set(*will, qos=1, retain=True)
+            client.will_set(*will, qos=min(1, self.grants.qos), retain=self.grants.retain)
         try:
             self._open(broker, persistent)
         except BaseException:
             self.abandon()
             raise
+        if persistent and self.grants.session_expiry_s < SESSION_EXPIRY_S:
+            log.warning("%s keeps a session for only %d s", self._url, self.grants.session_expiry_s)
         client.on_log = None  # paho would format a line for every packet
 
     def _open(self, broker: BrokerConfig, persistent: bool) -> None:
@@ -115,7 +147,7 @@ class Connection:
         if self._v5:
             properties = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
             properties.MaximumPacketSize = MAX_PACKET_BYTES
-            properties.SessionExpiryInterval = SESSION_EXPIRY_S if persistent else 0
+            properties.SessionExpiryInterval = self.grants.session_expiry_s
             properties.ReceiveMaximum = RECEIVE_WINDOW
             options = {"clean_start": not persistent, "properties": properties}
         try:
@@ -135,15 +167,27 @@ class Connection:
         self._cause = "closed the connection"
 
     def _on_connect(self, _client: Any, _data: Any, _flags: Any, reason: ReasonCode, properties: Any) -> None:
-        self._max_packet_bytes = getattr(properties, "MaximumPacketSize", self._max_packet_bytes)
         if reason.is_failure:
             self._cause = f"refused the connection: {reason}"
+        else:
+            self.grants = Grants(
+                keepalive_s=getattr(properties, "ServerKeepAlive", self.grants.keepalive_s),  # paho obeys it
+                session_expiry_s=getattr(properties, "SessionExpiryInterval", self.grants.session_expiry_s),
+                packet_bytes=getattr(properties, "MaximumPacketSize", self.grants.packet_bytes),
+                qos=getattr(properties, "MaximumQoS", self.grants.qos),
+                retain=bool(getattr(properties, "RetainAvailable", self.grants.retain)),
+            )
+        if reason == "Retain not supported":
+            self.grants = replace(self.grants, retain=False)
+        if reason == "QoS not supported":
+            self.grants = replace(self.grants, qos=0)
         if reason == "Unsupported protocol version":
             self._cause += OLD_BROKER_ADVICE
 
     def _on_disconnect(self, _client: Any, _data: Any, flags: Any, reason: ReasonCode, _properties: Any) -> None:
         if flags.is_disconnect_packet_from_server:
             self._cause = f"closed the connection: {reason}"
+            self._error = SessionTakenOver if reason == "Session taken over" else BrokerError
 
     def _on_log(self, _client: Any, _data: Any, level: int, line: str) -> None:
         if level == mqtt.MQTT_LOG_ERR and "SSL" in line:  # the only place where paho shows a rejected certificate
@@ -152,7 +196,7 @@ class Connection:
     def _socket(self) -> socket.socket:
         sock = self._client.socket()
         if not isinstance(sock, socket.socket):
-            raise BrokerError(f"{self._url}: {self._cause}")
+            raise self._error(f"{self._url}: {self._cause}")
         return sock
 
     def poll(self, timeout_s: float, wake: socket.socket | None = None) -> None:
@@ -197,13 +241,19 @@ class Connection:
     def acknowledge(self, message: mqtt.MQTTMessage) -> None:
         self._client.ack(message.mid, message.qos)
 
+    def room(self, topic: str) -> int:
+        """The bytes of payload that are within the size limit that the broker announced."""
+        return self.grants.packet_bytes - HEADER_BYTES - len(topic.encode())
+
     def fits(self, topic: str, payload: bytes) -> bool:
-        """Whether the message is within the size limit that the broker announced."""
-        return HEADER_BYTES + len(topic.encode()) + len(payload) <= self._max_packet_bytes
+        return len(payload) <= self.room(topic)
 
     def publish(self, topic: str, payload: bytes, *, qos: int, retain: bool = False) -> int:
-        """Does not block. Returns the number under which `answer` will have the broker's reply to QoS 1."""
-        mid = self._client.publish(topic, payload, qos, retain).mid
+        """Does not block. Returns the number under which `answer` will have the broker's reply to QoS 1.
+
+        It uses no higher QoS than the broker grants, and the retain flag only if the broker has it.
+        """
+        mid = self._client.publish(topic, payload, min(qos, self.grants.qos), retain and self.grants.retain).mid
         self._answers.pop(mid, None)  # paho reports a QoS 0 message as soon as it is written
         return mid
 
@@ -213,6 +263,9 @@ class Connection:
     def deliver(self, topic: str, payload: bytes, *, retain: bool = False) -> ReasonCode:
         """Publishes and waits for the broker's answer. Only MQTT 5 reports a refusal, as `is_failure`."""
         mid = self.publish(topic, payload, qos=1, retain=retain)
+        if not self.grants.qos:  # no answer will come
+            self._wait(lambda: not self._client.want_write())
+            return ReasonCode(PacketTypes.PUBACK)
         self._wait(lambda: mid in self._answers)
         return self._answers.pop(mid)
 

@@ -85,7 +85,7 @@ def doubt(result: Result) -> str:
     if result.withdrawn:
         return "the pass was withdrawn"
     if result.outcome != Outcome.BONA_FIDE:
-        return f"{result.outcome}: {', '.join(result.reasons)}"
+        return f"{result.outcome}: {', '.join(result.reasons)}" + (f" ({result.detail})" if result.detail else "")
     return "" if result.source == "camera" else f"the source is {result.source}, not a camera"
 
 
@@ -113,8 +113,8 @@ class Door:
 
         That is 12 s by default, or with a `lane` of the gate's config, 2 s over the longest deadline there can be.
 
-        Open the door at once or not at all. A broker fault is an Admission that stays shut; a reference over the size
-        limit or an unusable credential file raises InputError.
+        Open the door at once or not at all. A broker fault, or a reference too large for this broker, is an Admission
+        that stays shut; a reference over the gate's size limit or an unusable credential file raises InputError.
         """
         try:
             with self._transaction(reference, timeout_s, lane, enrol=False) as transaction:
@@ -156,16 +156,33 @@ class _Unanswered(Exception):
     pass
 
 
+class _Clock:
+    """The wall clock, except that time goes on when it is set back. That would otherwise revive an expired pass."""
+
+    def __init__(self) -> None:
+        self._time, self._read_at = now(), time.monotonic()
+
+    def now(self) -> datetime:
+        wall, read_at = now(), time.monotonic()
+        self._time, self._read_at = max(wall, self._time + timedelta(seconds=read_at - self._read_at)), read_at
+        return self._time
+
+
 class _Transaction:
     def __init__(self, connection: Connection, device: str, transaction: str) -> None:
         self._connection, self._device, self._id = connection, device, transaction
         self._result: Result | None = None
         self._portrait: Portrait | None = None
         self._enrolment: Enrolment | None = None
-        self._absence = ""
+        self._absence, self._clock = "", _Clock()
 
     def start(self, command: bytes, face_topic: Topic, deadline: float) -> None:
         """Returns once there is a result, or raises _Unanswered."""
+        if len(command) > (room := self._connection.room(COMMAND.of(self._device))):
+            raise _Unanswered(
+                f"the command has {len(command)} bytes, and the broker takes {room}; "
+                "send a smaller reference, or raise the broker's packet size"
+            )
         self._connection.subscribe([topic.of(self._device) for topic in (RESULT, face_topic, STATUS)], qos=0)
         answer = self._connection.deliver(COMMAND.of(self._device), command)
         if answer.is_failure:
@@ -182,9 +199,10 @@ class _Transaction:
         return self._result
 
     def admission(self) -> Admission:
-        while not objection(self._answer, now()) and not self._caught_up():
+        while not objection(self._answer, self._clock.now()) and not self._caught_up():
             pass
-        cause = objection(self._answer, now()) or self._absence  # a gate that has gone can withdraw nothing
+        # A gate that has gone can withdraw nothing.
+        cause = objection(self._answer, self._clock.now()) or self._absence
         jpeg = self._portrait.jpeg if self._portrait and self._portrait.id == self._answer.id else None
         return Admission(not cause, cause, self._answer, jpeg)
 
@@ -223,7 +241,10 @@ class _Transaction:
     def _hear(self, topic: str, payload: bytes, *, retained: bool) -> None:
         if topic == STATUS.of(self._device):
             status = Status(payload.decode())
-            self._absence = "" if status == Status.ONLINE else f"the gate is {status}"
+            if status != Status.ONLINE:
+                self._absence = f"the gate is {status}"
+            elif self._result is None:  # after a result, its withdrawal may have been lost while the gate was away
+                self._absence = ""
         elif topic == PORTRAIT.of(self._device):
             portrait = Portrait.model_validate_json(payload)
             self._portrait = portrait if portrait.transaction == self._id else self._portrait

@@ -74,7 +74,7 @@ class Result(Verdict):
     transaction: str | None
     expires: Timestamp
     withdrawn: bool = False
-    detail: str | None = Field(default=None, description="Why a command was refused, or a reference unreadable.")
+    detail: str | None = Field(default=None, description="More on the first reason, for the log.")
 
     def withdrawal(self, reason: str) -> "Result":
         """No longer says `bona_fide`, so that even a door that ignores `withdrawn` cannot take it for a pass."""

@@ -1,10 +1,7 @@
 """Frames from a child process that is watched, and replaced whenever it fails."""
 
 import contextlib
-import os
-import signal
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -16,8 +13,11 @@ from pathlib import Path
 from typing import Protocol, Self
 
 from facegate.config import CameraConfig, SourceKind
+from facegate.processes import cause_of_death, start_child
 from facegate.sensors.camera import CameraError, CameraInfo
 from facegate.sensors.handover import Box, CameraRequest, CaptureSetup, Header, SharedFrame
+from facegate.sensors.live import resting_stride
+from facegate.sensors.pace import Pace, PaceMeter
 from facegate.sensors.sources import parse_source, recorded_frames
 from facegate.site.corrections import Corrections
 from facegate.site.profile import Profile
@@ -28,7 +28,7 @@ STALL_S = 1.5  # a fault must be known within 2 s
 OPENING_S = 20.0  # until the first frame: a cold start of Python, the SDK and the camera
 FIRST_RETRY_S, LAST_RETRY_S = 0.25, 5.0
 HEALTHY_S = 5.0  # a process that streamed for this long resets the back-off
-QUEUE_FRAMES = 10  # rides out the loading of a reference scan
+QUEUE_FRAMES = 10  # rides out a slow disk, or the scoring of a presentation
 POLL_S = 0.1
 GRACE_S = 1.0  # for a driver to put its camera to rest
 
@@ -68,6 +68,7 @@ class Capture:
         self.pid: int | None = None
         self.dropped = 0
         self._received = 0
+        self._meter, self._being_read = PaceMeter(), False
         self._last_s: float | None = None
         self._request = CameraRequest()
         self._items: deque[Frame | SensorFault] = deque()
@@ -78,6 +79,11 @@ class Capture:
     @property
     def serial(self) -> str | None:
         return self.info.serial if self.info else None
+
+    @property
+    def pace(self) -> Pace | None:
+        """The latest measure of a camera, if it has run for long enough."""
+        return self._meter.latest
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -94,6 +100,7 @@ class Capture:
 
         Raises InputError where a recording turns out unsound, after the frames before that point.
         """
+        self._being_read = True
         with self._changed:
             self._changed.wait_for(lambda: self._items or self._ending, timeout_s)
             if self._items:
@@ -142,15 +149,7 @@ class Capture:
         memory = cleanup.enter_context(tempfile.TemporaryFile(dir="/dev/shm"))  # noqa: SIM115
         ours, theirs = Pipe()
         with theirs:
-            descriptors = (theirs.fileno(), memory.fileno())
-            child = subprocess.Popen(
-                [sys.executable, "-P", "-m", "facegate.sensors.child", *map(str, descriptors)],
-                pass_fds=descriptors,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,  # SDKs chatter, and our own output may be JSON
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"},
-                process_group=0,  # Ctrl-C is for the gate, which then ends the child
-            )
+            child = start_child("facegate.sensors.child", theirs.fileno(), memory.fileno())
         self.pid = child.pid
         cleanup.callback(self._remove_child, child, ours)
         return child, ours, SharedFrame(memory.fileno())
@@ -169,7 +168,7 @@ class Capture:
         self, child: subprocess.Popen[bytes], connection: Connection, slot: SharedFrame
     ) -> EndOfStream | InputError:
         corrections = self._profile.corrections if self._profile else Corrections()
-        patience_s, offset_s = OPENING_S, None
+        patience_s, offset_s, self._meter = OPENING_S, None, PaceMeter()
         try:
             played = self._received * (self.kind == "recording")
             connection.send(CaptureSetup(self._source, corrections, self.settings, played))
@@ -185,7 +184,9 @@ class Capture:
                             offset_s = (self._last_s or 0) + STALL_S - header.time_s if rewound else 0.0
                         self._last_s = header.time_s + offset_s
                         rendered = header.rendered and self.kind != "camera"  # whatever a driver's process claims
+                        dropped = self.dropped
                         self._put(slot.read(replace(header, time_s=self._last_s, rendered=rendered)))
+                        self._measure(header.time_s, dropped_one=self.dropped > dropped)
                         connection.send(self._request)
                         patience_s = STALL_S
                     case CameraError() as error:
@@ -195,11 +196,12 @@ class Capture:
                     case _:
                         return EndOfStream()
         except (EOFError, ConnectionError) as error:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                child.wait(POLL_S)
-            status = child.returncode or 0
-            how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-            raise CameraError(f"the sensor process died ({how})") from error
+            raise CameraError(f"the sensor process died ({cause_of_death(child, POLL_S)})") from error
+
+    def _measure(self, stamp_s: float, *, dropped_one: bool) -> None:
+        if self.info and self._being_read:  # frames are dropped as a matter of course while the models load
+            stride = resting_stride(self.info) if self._request.rest else 1
+            self._meter.add(time.monotonic(), stamp_s, stride, dropped_one=dropped_one)
 
     def _receive(self, connection: Connection, patience_s: float) -> object:
         deadline = time.monotonic() + patience_s
@@ -246,6 +248,9 @@ class Feed(Protocol):
 
     @property
     def info(self) -> CameraInfo | None: ...
+
+    @property
+    def pace(self) -> Pace | None: ...
 
     def read(self, timeout_s: float) -> Frame | SensorFault | EndOfStream | None: ...
 

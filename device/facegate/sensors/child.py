@@ -1,22 +1,20 @@
 """The sensor process. Camera SDKs hang and crash, so they run here, where the gate can kill them."""
 
 import contextlib
-import ctypes
 import itertools
 import os
-import signal
 import sys
 import time
 from collections.abc import Iterator
 from multiprocessing.connection import Connection
 
+from facegate.processes import die_with_parent
 from facegate.sensors.camera import CameraError
 from facegate.sensors.handover import CameraRequest, CaptureSetup, SharedFrame
 from facegate.sensors.live import LiveCamera
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
 
-PR_SET_PDEATHSIG = 1
 MAX_CATCH_UP_S = 0.1
 MAX_PAUSE_S = 1.0  # a longer gap in a recording would be taken for a stall
 
@@ -71,7 +69,7 @@ def serve(setup: CaptureSetup, sender: FrameSender) -> None:
 
 
 def main() -> None:
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # a hung orphan would keep the camera from the next gate
+    die_with_parent()  # a hung orphan would keep the camera from the next gate
     sender = FrameSender(Connection(int(sys.argv[1])), SharedFrame(int(sys.argv[2])))
     setup: CaptureSetup = sender.connection.recv()
     try:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from facegate.config import CameraConfig
-from facegate.sensors.camera import Camera, CameraError, RawFrame
+from facegate.sensors.camera import Camera, CameraError, CameraInfo, RawFrame
 from facegate.sensors.exposure import Hold, Meter
 from facegate.sensors.handover import CameraRequest
 from facegate.sensors.rotation import turned
@@ -21,6 +21,11 @@ FROZEN_S = 1.0
 MIN_DEPTH_SAMPLES = 40  # a face has more; the few of a hall that is out of reach can repeat by chance
 RESTING_FPS = 6  # enough to notice a traveller
 MAX_CLOCK_ERROR_S = 0.5  # a camera's clock that leaves ours by more than this between two frames was reset
+
+
+def resting_stride(camera: CameraInfo) -> int:
+    """A resting camera hands over one frame in this many."""
+    return max(round(camera.fps / RESTING_FPS), 1)
 
 
 def corrected(frame: Frame | RawFrame, corrections: Corrections) -> Frame:
@@ -61,7 +66,7 @@ class LiveCamera:
 
     def read(self, request: CameraRequest) -> Frame:
         if request.rest:
-            for _ in range(round(self._camera.info.fps / RESTING_FPS) - 1):
+            for _ in range(resting_stride(self._camera.info) - 1):
                 self._camera.skip()
         frame = turned(self._fresh(), self._rotation)
         time_s = self._steady_time(frame.time_s)

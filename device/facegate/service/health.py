@@ -15,6 +15,7 @@ from facegate.sensors.capture import Feed
 from facegate.service.decision_log import DecisionLog
 from facegate.service.host import notify_systemd
 from facegate.service.setup import GateSetup
+from facegate.service.watches import ClockWatch
 from facegate_models.bundle import Bundle
 
 ROUND_S = 1.0
@@ -43,15 +44,22 @@ class HealthMonitor:
         self._started_at = self._health_at = time.monotonic()
         self._round_at = self._refusal_alert_at = -math.inf
         self._frames = self._refusals_told = 0
-        self._dropped_at_start = feed.dropped  # while the models were loading
+        self._dropped_at_start = 0
+        self._clock = ClockWatch()
         self._backlog = Backlog()
         self._told: tuple[object, ...] = ()
+
+    def begin(self) -> None:
+        """When the service is ready. Frames that were dropped while it loaded do not count."""
+        self._dropped_at_start = self._feed.dropped
 
     def count_frame(self) -> None:
         self._frames += 1
 
     def run(self) -> None:
         """For every turn of the main loop: that is what makes the watchdog a sign of progress."""
+        if jump := self._clock.jump():
+            self._decision_log.alert(AlertKind.CLOCK_JUMP, jump)
         moment = time.monotonic()
         if moment - self._round_at >= ROUND_S:
             self._round_at = moment

@@ -5,28 +5,35 @@ import logging
 import math
 import threading
 import time
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 from facegate.config import Config
-from facegate.decision.verdict import Guidance, Provenance, Reason, Verdict
+from facegate.decision.verdict import Guidance, Outcome, Provenance, Reason, Verdict
 from facegate.enrolment.cue import enrolling, with_portrait_advice
 from facegate.enrolment.pending import PendingEnrolment
 from facegate.gate import Gate, Step
 from facegate.messaging.gate_client import GateClient
-from facegate.messaging.messages import MAX_COMMAND_LIFETIME, AlertKind, Cancel, Prompt, ReferenceScan, Start, now
+from facegate.messaging.inbox import TransactionRequest, one_line
+from facegate.messaging.messages import AlertKind, Prompt
 from facegate.messaging.outbox import Outbox, StorageError
-from facegate.reference import Reference, load_reference
+from facegate.reference import Reference
+from facegate.scans.faces import NAME
 from facegate.sensors.capture import EndOfStream, Feed, SensorFault
 from facegate.service.decision_log import DecisionLog, without_pass
 from facegate.service.health import HealthMonitor
-from facegate.service.host import notify_systemd, release_memory
+from facegate.service.host import notify_systemd
 from facegate.service.publisher import LivePublisher, prompt_for
+from facegate.service.reference_reader import ReferenceReader
+from facegate.service.refusals import RefusalAnswers
 from facegate.service.setup import GateSetup
+from facegate.service.watches import PaceWatch
 from facegate.site.drift import DriftMonitor
 from facegate.site.profile import Profile
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
+from facegate_models.morph.face import Face3D
 
 TURN_S = 0.05  # the longest that a command or a deadline waits for the loop
 DELIVERY_MARGIN_S = 0.2  # a transaction is closed this long before its deadline, so that the result is there by then
@@ -34,7 +41,6 @@ BLIND_S = 0.5  # without a frame for this long, we no longer know who stands the
 STALE_S = 1.0  # after a stall of this process, the frame in hand may show someone who has left
 RECOVERY_S = 2.0  # of sound frames before a fault is cleared, so that a loose cable is one outage and not many
 FRAME_FAULTS = (AlertKind.SENSOR_FAULT, AlertKind.CALIBRATION_FAULT, AlertKind.INTERNAL_FAULT)
-LARGE_SCAN_BYTES = 2 << 20
 FIRST_CONNECTION_S = 6.0
 DRAIN_PATIENCE_S = 5.0
 
@@ -45,6 +51,7 @@ log = logging.getLogger(__name__)
 class Transaction:
     id: str
     close_at: float
+    link: int = 0
     enrols: bool = False
 
 
@@ -62,14 +69,20 @@ class Service:
             return setup.provenance(feed.info)
 
         self._decision_log = DecisionLog(config.device_id, feed.kind, made_by, self._outbox, self._client)
-        self._publisher = LivePublisher(self._client)
+        self._publisher = LivePublisher(self._client, self._decision_log)
         self._policies = setup.policies
         if setup.objection:
             self._decision_log.alert(AlertKind.PROFILE_IGNORED, setup.objection)
         self.gate = Gate(bundle, self._policies[None], free_running=not self._by_command)
         self._health = HealthMonitor(config, bundle, setup, feed, self._outbox, self._client, self._decision_log)
         self._drift = DriftMonitor(profile if feed.kind == "camera" else None)
+        self._refusals = RefusalAnswers(self.gate, self._client, self._decision_log)
+        self._pace = PaceWatch(max(policy.deadline_s for policy in self._policies.values()))
+        self._references = ReferenceReader(config.models.engine)
+        self._reading: Future[Face3D] | None = None
         self.decisions = 0
+        self._latest: Transaction | None = None
+        """The last to start, whether or not it has had its result."""
         self._transaction: Transaction | None = None
         self._prompting: Transaction | None = None
         """The same, but it outlasts an `attack` result, so that the screen ends as it does for anyone else."""
@@ -81,7 +94,9 @@ class Service:
     def run(self, stop: threading.Event) -> None:
         """Blocks until `stop` is set or the feed ends. Raises InputError at a recording's unsound frame."""
         self._decision_log.check_storage()
-        with contextlib.closing(self._outbox), self._client:
+        references = self._references if self._by_command else contextlib.nullcontext()
+        with contextlib.closing(self._outbox), references, self._client:
+            self._health.begin()
             notify_systemd("READY=1")
             log.info("%s is ready, with bundle %s", self._config.device_id, self._bundle.id)
             self._close_interrupted_transactions()
@@ -123,14 +138,11 @@ class Service:
 
     def _turn(self) -> bool:
         """Handles what is due. False once the feed has ended."""
-        paused = self._by_command and self._feed.kind == "recording" and not (self._transaction or self.decisions)
-        match self._client.inbox.take(TURN_S if paused else 0):
-            case Start() as start, arrived_at:
-                self._start(start, arrived_at)
-            case Cancel() as cancel, _:
-                self._cancel(cancel.transaction)
+        self._obey()
+        self._watch_faults()
+        self._take_reference()
         self._watch_clock()
-        match item := None if paused else self._feed.read(TURN_S):
+        match item := self._read():
             case Frame():
                 self._see(item)
             case SensorFault():
@@ -140,55 +152,88 @@ class Service:
                 return False
         return True
 
+    def _read(self) -> Frame | SensorFault | EndOfStream | None:
+        """A recording waits for the first transaction and for any reference, so that it always gives one verdict."""
+        unasked = self._by_command and not (self._transaction or self.decisions)
+        if self._feed.kind == "recording" and (unasked or self._reading):
+            time.sleep(TURN_S)
+            return None
+        return self._feed.read(TURN_S)
+
+    def _obey(self) -> None:
+        while request := self._client.inbox.take():
+            self._start(request)
+        reason = self._revocation()
+        if reason == Reason.CANCELLED or (reason and self._client.connected):  # a result sent earlier would be lost
+            if self._prompting:
+                self._interrupt(reason)
+            self._publisher.withdraw(reason)
+            self._latest = None
+        self._refusals.send()
+
+    def _revocation(self) -> Reason | None:
+        """Why the latest transaction may not pass, whatever the camera sees."""
+        if self._latest is None:
+            return None
+        if self._client.inbox.ends(self._latest.id):
+            return Reason.CANCELLED
+        return Reason.CONNECTION_LOST if self._latest.link != self._client.link else None  # and any cancel with it
+
+    def _watch_faults(self) -> None:
+        self._pace.update(self._feed.pace)
+        for kind, cause in {**self._pace.faults, AlertKind.DUPLICATE_DEVICE: self._client.twins.problem}.items():
+            if cause is None:
+                self._decision_log.clear_fault(kind)
+            elif kind not in self._decision_log.faults:
+                self._fail(kind, cause)
+
     def _watch_clock(self) -> None:
         blind = time.monotonic() - self._frame_at > BLIND_S
         if blind:
             self._publisher.withdraw(Reason.SENSOR_FAULT)
         if self._prompting and time.monotonic() >= self._prompting.close_at:
-            self._prompting = None
-            self._conclude(self.gate.close(Reason.SENSOR_FAULT if blind else None))
+            if self._reading:
+                self._give_up_reference(f"{NAME}: not read by the deadline")
+            else:
+                self._prompting = None
+                self._conclude(self.gate.close(Reason.SENSOR_FAULT if blind else None))
         self._publisher.guide()
 
-    def _start(self, start: Start, arrived_at: float) -> None:
-        refuse = self._client.inbox.refuse
-        if not self._by_command:
-            refuse('unwanted: this gate is free-running; set mode = "command"')
-        elif start.expires <= now():
-            refuse("expired; if it was sent just now, check both clocks")
-        elif start.expires - now() > MAX_COMMAND_LIFETIME:
-            refuse(f"set to expire more than {MAX_COMMAND_LIFETIME.seconds} s ahead; check both clocks")
-        elif not self._decision_log.open_transaction(start.transaction):
-            refuse(f"repeated: transaction {start.transaction} has been used")
+    def _start(self, request: TransactionRequest) -> None:
+        start = request.start
+        if not self._decision_log.open_transaction(start.transaction):
+            self._client.inbox.refuse_repeat(start.transaction)
+            return
+        self._interrupt(Reason.CANCELLED)
+        policy = self._policies.get(start.lane) or replace(self._policies[None], lane=start.lane)
+        close_at = request.arrived_at + policy.deadline_s - DELIVERY_MARGIN_S
+        self._latest = self._transaction = Transaction(start.transaction, close_at, request.link, start.enrol)
+        self._client.inbox.current, self._tries = start.transaction, 0
+        if self._decision_log.faults:
+            self._conclude(self.gate.refuse(self._decision_log.fault_reasons[0], policy))
+        elif start.lane not in self._policies:
+            self._conclude(self.gate.refuse(Reason.UNKNOWN_LANE, policy))
+        elif start.enrol and not self._config.gate.allow_enrolment:
+            self._conclude(self.gate.refuse(Reason.ENROLMENT_NOT_ALLOWED, policy))
         else:
-            self._interrupt(Reason.CANCELLED)
-            policy = self._policies.get(start.lane) or replace(self._policies[None], lane=start.lane)
-            close_at = arrived_at + policy.deadline_s - DELIVERY_MARGIN_S
-            self._transaction, self._tries = Transaction(start.transaction, close_at, start.enrol), 0
-            if self._decision_log.faults:
-                self._conclude(self.gate.refuse(self._decision_log.fault_reasons[0], policy))
-            elif start.lane not in self._policies:
-                self._conclude(self.gate.refuse(Reason.UNKNOWN_LANE, policy))
-            elif start.enrol and not self._config.gate.allow_enrolment:
-                self._conclude(self.gate.refuse(Reason.ENROLMENT_NOT_ALLOWED, policy))
-            else:
-                policy = enrolling(policy) if start.enrol else policy
-                self._prompting = self._transaction
-                self.gate.begin(self._reference(start.reference) if start.reference else None, policy)
-            if start.reference and len(start.reference.data) > LARGE_SCAN_BYTES:
-                release_memory()
+            self._prompting = self._transaction
+            self._reading = self._references.read(start.reference) if start.reference else None
+            self.gate.begin(
+                Reference.awaited() if self._reading else None, enrolling(policy) if start.enrol else policy
+            )
 
-    def _reference(self, scan: ReferenceScan) -> Reference:
-        try:
-            return load_reference(scan.data, scan.format, self._bundle)
-        except Exception as error:  # whatever the file does to its parser, the service goes on
-            log.warning("the reference is unreadable: %s", error)
-        return Reference.unreadable()
+    def _take_reference(self) -> None:
+        if self._reading and self._reading.done():
+            try:
+                self.gate.supply(Reference.of(self._reading.result(), NAME, self._bundle))
+                self._reading = None
+            except Exception as error:  # whatever the face does to the networks, the service goes on
+                self._give_up_reference(one_line(str(error)))
 
-    def _cancel(self, transaction: str) -> None:
-        if self._prompting and self._prompting.id == transaction:
-            self._interrupt(Reason.CANCELLED)
-        elif self._publisher.standing and self._publisher.standing.transaction == transaction:
-            self._publisher.withdraw(Reason.CANCELLED)
+    def _give_up_reference(self, cause: str) -> None:
+        """Nobody can pass now, so the traveller is not kept waiting."""
+        log.warning("the reference is unreadable: %s", cause)
+        self._interrupt(Reason.REFERENCE_UNREADABLE, cause)
 
     def _see(self, frame: Frame) -> None:
         previous_at, self._frame_at = self._frame_at, time.monotonic()
@@ -208,6 +253,8 @@ class Service:
             self._recover()
         if step.verdict and self._feed.kind == "camera" and time.monotonic() - previous_at > STALE_S:
             step = replace(step, verdict=without_pass(step.verdict, [Reason.SENSOR_FAULT]))
+        if step.verdict and step.verdict.outcome == Outcome.BONA_FIDE and (revoked := self._revocation()):
+            step = replace(step, verdict=without_pass(step.verdict, [revoked]))  # it came while this frame was judged
         self._follow(step)
         for drift in drifts:
             self._decision_log.alert(AlertKind.CALIBRATION_DRIFT, f"{drift.kind}: {drift.message}")
@@ -231,7 +278,8 @@ class Service:
         self._track = step.track
         self._publisher.guide(prompt_for(with_portrait_advice(step) if enrols else step))
         self._feed.hold(judging, step.tracked.face.box if step.tracked else None)
-        self._feed.rest(step.track is None and not prompting)
+        in_doubt = any(self._pace.faults.values())  # only a camera at full rate shows that it has been cured
+        self._feed.rest(step.track is None and not (prompting or in_doubt))
 
     def _fail(self, kind: AlertKind, cause: str) -> None:
         self._publisher.withdraw(Reason(kind))  # before anything waits for the disk
@@ -246,17 +294,20 @@ class Service:
         self._publisher.withdraw(Reason.FACE_LOST)
         self._conclude(self.gate.finish())
 
-    def _interrupt(self, reason: Reason) -> None:
+    def _interrupt(self, reason: Reason, detail: str | None = None) -> None:
         self._publisher.withdraw(reason)
-        self._conclude(self.gate.close(reason))
+        self._conclude(self.gate.close(reason), detail=detail)
         self._track = self._prompting = None
         self._publisher.guide(Prompt(guidance=Guidance.IDLE))
 
-    def _conclude(self, verdict: Verdict | None, pending: PendingEnrolment | None = None) -> None:
+    def _conclude(
+        self, verdict: Verdict | None, pending: PendingEnrolment | None = None, detail: str | None = None
+    ) -> None:
         if verdict is None:
             return
         result = self._decision_log.record(verdict, self._transaction.id if self._transaction else None, self._tries)
-        self._transaction, self._tries = None, 0
+        result = result.model_copy(update={"detail": detail})
+        self._transaction, self._reading, self._tries = None, None, 0
         self.decisions += 1
         wanted = self._config.gate.publish_portrait and verdict.capture.frames > 0
         self._publisher.result(result, self.gate.portrait() if wanted else None, pending)
