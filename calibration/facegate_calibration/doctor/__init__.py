@@ -3,14 +3,12 @@
 import itertools
 import statistics
 import time
-import uuid
 from collections.abc import Iterator
 
 import numpy as np
 
 from facegate.config import Config, is_loopback
 from facegate.gate import Gate, Policy
-from facegate.messaging.connection import BrokerError, Connection
 from facegate.messaging.outbox import read_backlog
 from facegate.sensors.capture import Capture
 from facegate.sensors.rotation import upright_rotation
@@ -19,6 +17,7 @@ from facegate.service.startup import describe_matcher
 from facegate.simulator.scene import simulate
 from facegate.site.profile import STEPS, Check, load_profile
 from facegate_calibration.doctor import machine
+from facegate_calibration.doctor.broker import check_broker
 from facegate_calibration.steps import check
 from facegate_calibration.steps.placement import rotation_check
 from facegate_models.bundle import Bundle
@@ -141,23 +140,6 @@ def check_profile(config: Config, serial: str | None, bundle: Bundle | None) -> 
     if bundle and (alert := profile.site_thresholds(bundle.id, bundle.site_limits)[1]):
         return check("profile", False, alert, "give --false-alarm-rate to set new ones, or leave it out to drop them")
     return check("profile", True, f"camera {profile.serial} has passed every step")
-
-
-def check_broker(config: Config) -> list[Check]:
-    broker, topic = config.broker, f"facegate/{config.device_id}/probe"
-    try:
-        # A name of its own, since the broker would throw out a running service that had the same one.
-        with Connection(broker, f"facegate-doctor-{uuid.uuid4().hex[:8]}") as connection:
-            answer = connection.deliver(topic, b"")
-    except (BrokerError, InputError) as error:
-        return [check("broker", False, str(error), "check that the broker runs, and [broker] in the config")]
-    finding = f"{broker.url} {f'refuses {topic}: {answer}' if answer.is_failure else 'takes messages from this gate'}"
-    accepted = check("broker", not answer.is_failure, finding, f"let it write facegate/{config.device_id}/# in the ACL")
-    if broker.tls:
-        return [accepted, check("TLS", True, "the broker's certificate is trusted")]
-    if is_loopback(broker.host):
-        return [accepted, check("TLS", True, "not needed: the broker is on this machine")]
-    return [accepted, check("TLS", None, "off: anyone on the network can forge a pass", "use mqtts://")]
 
 
 def check_outbox(config: Config) -> Check:
