@@ -13,17 +13,22 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import numpy as np
 import psutil
 
+from facegate.messaging.door import Door
 from facegate.messaging.gate_client import GateClient
+from facegate.messaging.messages import MAX_SCAN_BYTES, ReferenceScan
 from facegate.messaging.outbox import Outbox
+from facegate.scans.ply import write_ply
 from facegate.simulator.scene import empty_gate, simulate
 from rigs.brokers import DEVICE, Mosquitto, Subscriber, configure, wait_for
 from rigs.examples import decision
 from rigs.replay import write_reel
+from rigs.scan_files import HOSTILE, cloud, hostile
 
 KINDS = ["bona_fide", "flat_print", "bona_fide", "rigid_mask"]
 DAY_OF_DECISIONS = 8640  # a traveller every 10 s
@@ -45,10 +50,13 @@ main()
 
 
 @contextlib.contextmanager
-def service(broker, folder, frames, engine):
-    """Gives the process once it has told systemd that it is ready, and how long that took."""
+def service(broker, folder, frames, engine, mode="free_running", appearance=False):
+    """Gives the process once it has told systemd that it is ready, and how long that took.
+
+    The appearance cue is off by default, since the reel's people are rendered.
+    """
     source, environment = write_reel(folder, frames)
-    sections = f'[models]\nengine = "{engine}"\n[gate]\nappearance = false'  # the reel's people are rendered
+    sections = f'[models]\nengine = "{engine}"\n[gate]\nmode = "{mode}"\nappearance = {str(appearance).lower()}'
     (folder / "config").write_text(f'device_id = "{DEVICE}"\nstate_dir = "state"\n{sections}')
     options = ["--config", folder / "config", "--source", source, "--broker", broker.url]
     core = str(max(os.sched_getaffinity(0)))
@@ -107,6 +115,44 @@ def idle(broker, folder, engine):
         print(f"nobody there: {watch(process, lambda: time.monotonic() > end)[0]:.1%} of the core")
 
 
+def memory(process):
+    """Of each process: resident megabytes, and its proportional share, which counts a shared library once in all."""
+    infos = [each.memory_full_info() for each in [process, *process.children()]]
+    resident, shares = (" + ".join(f"{getattr(info, key) / 1e6:.0f}" for info in infos) for key in ("rss", "pss"))
+    return f"resident {resident} MB, proportional {shares} MB"
+
+
+def references(broker, folder, engine, appearance):
+    """Each hostile file, as large as a command can carry, while someone stands at the gate."""
+    files = {"a sound scan": ("ply", write_ply(cloud(2)))}
+    files |= {name: (name[-3:], hostile(name, MAX_SCAN_BYTES - 10**5)) for name in HOSTILE}
+    frames = list(simulate("bona_fide", 2, 100))
+    with (
+        Subscriber(broker, topic=f"facegate/{DEVICE}/health") as subscriber,
+        service(broker, folder, frames + frames[::-1], engine, "command", appearance) as (process, ready_s),
+    ):
+        subscriber.wait("health")
+        time.sleep(2)
+        print(f"ready in {ready_s:.2f} s; gate, sensor and reader: {memory(process)}; load {os.getloadavg()[0]:.1f}")
+        for name, (kind, data) in files.items():
+            with ThreadPoolExecutor() as pool:
+                began, peak = time.monotonic(), 0
+                answer = pool.submit(Door(broker.config(), DEVICE).admit, ReferenceScan(format=kind, data=data))
+                while not wait([answer], 0.02).done:
+                    with contextlib.suppress(psutil.Error):
+                        peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children()]))
+            seconds, result = time.monotonic() - began, answer.result().result
+            cause = result.detail or " ".join([result.outcome, *result.reasons])
+            print(f"{name:32}{len(data) / 1e6:5.1f} MB {seconds:5.2f} s {peak / 1e6:4.0f} MB  {cause[:70]}")
+            time.sleep(1)  # for a worker that is being replaced
+        print(f"afterwards: {memory(process)}; load {os.getloadavg()[0]:.1f}")
+        process.terminate()
+        process.wait()
+        time.sleep(0.2)
+        health = subscriber.heard("health")[-1]
+    print(f"dropped frames: {health['dropped_frames']} in {health['uptime_s']} s")
+
+
 def drain(broker, folder, count):
     config = configure(broker.config(), folder)
     with contextlib.closing(Outbox(folder, count)) as outbox:
@@ -124,7 +170,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--engine", default="openvino")
     parser.add_argument("--presentations", type=int, default=100)
-    parser.add_argument("--only", choices=["busy", "idle", "drain"])
+    parser.add_argument("--only", choices=["busy", "idle", "drain", "references"])
+    parser.add_argument("--appearance", action="store_true", help="Load its model while references are read.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Mosquitto(Path(scratch, "broker")) as broker:
         if arguments.only in (None, "drain"):  # first, while the broker has no absent subscriber to queue for
@@ -132,6 +179,8 @@ def main():
                 drain(broker, Path(scratch, f"drain-{count}"), count)
         if arguments.only in (None, "idle"):
             idle(broker, Path(scratch, "idle"), arguments.engine)
+        if arguments.only in (None, "references"):
+            references(broker, Path(scratch, "references"), arguments.engine, arguments.appearance)
         if arguments.only in (None, "busy"):
             busy(broker, Path(scratch, "busy"), arguments.engine, arguments.presentations)
 

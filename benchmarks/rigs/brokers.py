@@ -1,4 +1,4 @@
-"""A real mosquitto on loopback, run from the shipped config and ACL, and a plain paho subscriber."""
+"""Real brokers on loopback, with mosquitto run from the shipped config and ACL, and a plain paho subscriber."""
 
 import json
 import os
@@ -32,6 +32,10 @@ def wait_for(condition, timeout_s=30.0):
     return value
 
 
+def find_program(name):
+    return shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
+
+
 def make_certificates(folder):
     def issue(name, *options):
         key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", f"{name}.key"]
@@ -47,28 +51,25 @@ def make_certificates(folder):
     return folder
 
 
-class Mosquitto:
-    """With `certificates`: TLS, client certificates and the ACL. Without: open to anyone on loopback."""
+class Broker:
+    """A broker's process, with its files and its log in one folder. Its port and its store outlast a restart."""
 
-    def __init__(self, folder, certificates=None, extra=""):
-        self.folder, self.certificates, self.port, self.process = folder, certificates, free_port(), None
+    protocol, certificates = "5", None
+
+    def __init__(self, folder, *command):
+        self.folder, self.port, self.process = folder, free_port(), None
+        self.command, self.environment = command, {}
         folder.mkdir(exist_ok=True)
-        self.acl = (ROOT / "systemd/mosquitto/facegate.acl").read_text() + OBSERVER_ACL
-        (folder / "facegate.acl").write_text(self.acl)
-        text = "listener 8883\nallow_anonymous true\nmax_queued_messages 5000000\nset_tcp_nodelay true\n"
-        if certificates:
-            text = (ROOT / "systemd/mosquitto/facegate.conf").read_text()
-            text = text.replace("/etc/mosquitto/certs", str(certificates)).replace("/etc/mosquitto", str(folder))
-        text = text.replace("listener 8883", f"listener {self.port} 127.0.0.1")
-        user = pwd.getpwuid(os.getuid()).pw_name
-        (folder / "conf").write_text(f"user {user}\npersistence true\npersistence_location {folder}/\n{text}{extra}\n")
-        self.url = f"{'mqtts' if certificates else 'mqtt'}://127.0.0.1:{self.port}"
+
+    @property
+    def url(self):
+        return f"{'mqtts' if self.certificates else 'mqtt'}://127.0.0.1:{self.port}"
 
     def start(self):
-        program = shutil.which("mosquitto", path=f"{os.environ['PATH']}:/usr/sbin")
+        command, environment = [find_program(self.command[0]), *self.command[1:]], os.environ | self.environment
         with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen([program, "-c", self.folder / "conf"], stdout=log, stderr=log)
-        wait_for(self._listening)
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=environment, process_group=0)
+        wait_for(self._listening, 120)
         return self
 
     def _listening(self):
@@ -80,13 +81,95 @@ class Mosquitto:
         if self.process and self.process.poll() is None:
             self.thaw()
             self.process.terminate()
-            self.process.wait(30)
+            self.process.wait(60)
 
     def freeze(self):
-        self.process.send_signal(signal.SIGSTOP)
+        os.killpg(self.process.pid, signal.SIGSTOP)
 
     def thaw(self):
-        self.process.send_signal(signal.SIGCONT)
+        os.killpg(self.process.pid, signal.SIGCONT)
+
+    def config(self, user=DEVICE, **settings):
+        if self.certificates:
+            files = {"ca_file": "ca.crt", "cert_file": f"{user}.crt", "key_file": f"{user}.key"}
+            settings = {key: self.certificates / name for key, name in files.items()} | settings
+        return BrokerConfig(url=self.url, **{"protocol": self.protocol} | settings)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class Nats(Broker):
+    """nats-server, which speaks MQTT 3.1.1. Open to anyone on loopback."""
+
+    program, protocol = "nats-server", "3.1.1"
+
+    def __init__(self, folder):
+        super().__init__(folder, self.program, "-c", folder / "conf")
+        (folder / "conf").write_text(
+            f'server_name: test\nlisten: "127.0.0.1:{free_port()}"\njetstream {{ store_dir: "{folder}" }}\n'
+            f'mqtt {{ listen: "127.0.0.1:{self.port}" }}\n'
+        )
+
+
+class RabbitMQ(Broker):
+    """RabbitMQ 3.13 or later, which speaks MQTT 5, with its default limits. Open to anyone on loopback."""
+
+    program = "rabbitmq-server"
+
+    def __init__(self, folder):
+        super().__init__(folder, self.program)
+        (folder / "plugins").write_text("[rabbitmq_mqtt].")
+        (folder / "rabbitmq.conf").write_text(
+            f"listeners.tcp = none\nmqtt.listeners.tcp.1 = 127.0.0.1:{self.port}\n"
+            "distribution.listener.interface = 127.0.0.1\n"
+        )
+        self.environment = {
+            "HOME": str(folder),
+            "ERL_EPMD_ADDRESS": "127.0.0.1",
+            "ERL_EPMD_PORT": str(free_port()),
+            "RABBITMQ_NODENAME": "test@localhost",
+            "RABBITMQ_DIST_PORT": str(free_port()),
+            "RABBITMQ_CONFIG_FILE": str(folder / "rabbitmq.conf"),
+            "RABBITMQ_ENABLED_PLUGINS_FILE": str(folder / "plugins"),
+            "RABBITMQ_MNESIA_BASE": str(folder / "store"),
+            "RABBITMQ_LOG_BASE": str(folder),
+            "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS": "+S 1 +sbwt none +sbwtdcpu none +sbwtdio none",
+        }
+
+    def __enter__(self):
+        """Starts Erlang's name server first, since one that RabbitMQ started would stay behind."""
+        self._names = subprocess.Popen([find_program("epmd")], env=os.environ | self.environment)
+        try:
+            return self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_):
+        self.stop()
+        self._names.terminate()
+        self._names.wait()
+
+
+class Mosquitto(Broker):
+    """With `certificates`: TLS, client certificates and the ACL. Without: open to anyone on loopback."""
+
+    def __init__(self, folder, certificates=None, extra=""):
+        super().__init__(folder, "mosquitto", "-c", folder / "conf")
+        self.certificates = certificates
+        self.acl = (ROOT / "systemd/mosquitto/facegate.acl").read_text() + OBSERVER_ACL
+        (folder / "facegate.acl").write_text(self.acl)
+        text = "listener 8883\nallow_anonymous true\nmax_queued_messages 5000000\nset_tcp_nodelay true\n"
+        if certificates:
+            text = (ROOT / "systemd/mosquitto/facegate.conf").read_text()
+            text = text.replace("/etc/mosquitto/certs", str(certificates)).replace("/etc/mosquitto", str(folder))
+        text = text.replace("listener 8883", f"listener {self.port} 127.0.0.1")
+        user = pwd.getpwuid(os.getuid()).pw_name
+        (folder / "conf").write_text(f"user {user}\npersistence true\npersistence_location {folder}/\n{text}{extra}\n")
 
     def forbid(self, *names):
         """Takes these topics out of the gate's ACL, and restores all others."""
@@ -97,18 +180,6 @@ class Mosquitto:
         reloads = (self.folder / "log").read_text().count("Reloading config")
         self.process.send_signal(signal.SIGHUP)
         wait_for(lambda: (self.folder / "log").read_text().count("Reloading config") > reloads)
-
-    def config(self, user=DEVICE, **settings):
-        if self.certificates:
-            files = {"ca_file": "ca.crt", "cert_file": f"{user}.crt", "key_file": f"{user}.key"}
-            settings = {key: self.certificates / name for key, name in files.items()} | settings
-        return BrokerConfig(url=self.url, **settings)
-
-    def __enter__(self):
-        return self.start()
-
-    def __exit__(self, *_):
-        self.stop()
 
 
 class Subscriber:

@@ -15,6 +15,9 @@ from facegate_models.frame import Frame, Intrinsics
 
 FPS = 30
 FACEGATE = [sys.executable, "-m", "facegate"]
+UNPACED = "from facegate.sensors import pace; pace.WINDOW_S = float('inf'); from facegate.cli import main; main()"
+UNPACED_FACEGATE = [sys.executable, "-c", UNPACED]
+"""For a camera that does not keep real time, which would be a fault: a reel that is sped up, or one that renders."""
 
 
 def write_reel(folder, frames, speed=1.0):

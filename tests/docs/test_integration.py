@@ -10,7 +10,7 @@ import pytest
 
 from facegate.cli import main
 from facegate.messaging.embedded import free_port
-from facegate.messaging.gate_client import parse_command
+from facegate.messaging.inbox import parse_command
 from facegate.messaging.messages import TOPICS, AlertKind
 from rigs.brokers import ROOT
 

@@ -14,6 +14,7 @@ from facegate_models.frame import Frame, Intrinsics
 LENS = Intrinsics(160, 120, 150, 150, 79.5, 59.5)
 DRIVERS = {
     "scripted": "doubles.cameras:Scripted",
+    "paced": "doubles.cameras:Paced",
     "unaligned": "doubles.cameras:Unaligned",
     "visitors": "doubles.cameras:Visitors",
     "forging": "doubles.cameras:Forging",
@@ -88,6 +89,21 @@ class Scripted(Camera):
 
     def close(self):
         (self.folder / "closed").touch()
+
+
+class Paced(Scripted):
+    """Its time stamps follow the real clock, however busy the machine is, unless it is told otherwise."""
+
+    def __init__(self, address):
+        super().__init__(address)
+        self._read_at, self._stamp_s = time.monotonic(), 0
+
+    def read(self):
+        time.sleep(self.told("six_a_second") / 6)
+        frame, previous_at, self._read_at = super().read(), self._read_at, time.monotonic()
+        rate = 0.5 if self.told("slow_stamps") else 2 if self.told("fast_stamps") else 1
+        self._stamp_s += rate * (self._read_at - previous_at)
+        return replace(frame, time_s=self._stamp_s)
 
 
 class Unaligned(Scripted):

@@ -5,14 +5,15 @@ import queue
 import threading
 import time
 import uuid
-from datetime import timedelta
+from concurrent.futures import Future
+from datetime import datetime, timedelta
 from types import SimpleNamespace
 from unittest import mock
 
 import numpy as np
 
 from facegate.decision.verdict import Guidance, Reason
-from facegate.gate import Step
+from facegate.gate import Policy, Step
 from facegate.messaging.messages import now
 from facegate.sensors.camera import CameraInfo
 from facegate.service import loop
@@ -21,7 +22,7 @@ from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Frame, Intrinsics
 from rigs.examples import BUNDLE, verdict
 
-SCRIPTED_BUNDLE = SimpleNamespace(**BUNDLE, site_limits={"reflectance": (0.3, 0.7), "morph": (0.3, 0.7)})
+SCRIPTED_BUNDLE = SimpleNamespace(**BUNDLE, matcher=None, site_limits={"reflectance": (0.3, 0.7), "morph": (0.3, 0.7)})
 
 
 def scene(track=1, judged=None, crowded=False, error=None):
@@ -39,6 +40,9 @@ class ScriptedGate:
 
     def begin(self, reference=None, policy=None):
         self.open, self.reference = True, reference
+
+    def supply(self, reference):
+        self.reference = reference
 
     def step(self, frame):
         if frame.error:
@@ -67,10 +71,17 @@ class ScriptedGate:
         return np.full((32, 32, 3), (200, 120, 90), np.uint8)
 
 
+class NoReader(contextlib.nullcontext):
+    """Starts no process, and never finishes reading a reference."""
+
+    def read(self, scan):
+        return Future()
+
+
 class ScriptedCamera:
     """Gives what it is shown. After a frame, it goes on showing that face, as a camera would."""
 
-    kind, dropped, info = "camera", 0, CameraInfo("Test camera", "T1", 30)
+    kind, dropped, pace, info = "camera", 0, None, CameraInfo("Test camera", "T1", 30)
 
     def __init__(self):
         self.items, self.still, self.held, self.resting = queue.Queue(), scene(None), False, False
@@ -97,7 +108,7 @@ class ScriptedCamera:
 class Playing:
     """Shows its frames from the first that is awaited, as fast as they are taken."""
 
-    dropped, info = 0, None
+    dropped, info, pace = 0, None, None
 
     def __init__(self, frames=(), kind="simulated"):
         self.kind = kind
@@ -128,7 +139,10 @@ def playing_service(config, bundle, feed):
 
 
 def scripted_service(config, camera, profile=None):
-    with mock.patch.object(loop, "Gate", ScriptedGate):
+    with (
+        mock.patch.multiple(loop, Gate=ScriptedGate, ReferenceReader=NoReader),
+        mock.patch.object(Policy, "required_cues", return_value=()),
+    ):
         return loop.Service(config, SCRIPTED_BUNDLE, camera, profile)
 
 
@@ -159,6 +173,28 @@ def traveller(judged=None):
     """Steps up and is judged."""
     track = time.monotonic_ns()
     return [scene(None), scene(track), scene(track, judged or verdict())]
+
+
+@contextlib.contextmanager
+def settable_clock():
+    """Gives a function that moves this process's wall clock by some seconds. The monotonic clock is left alone."""
+    real_time, lead_s = time.time, [0.0]
+
+    class Shifted(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.fromtimestamp(time.time(), tz)
+
+    with (
+        mock.patch("time.time", lambda: real_time() + sum(lead_s)),
+        mock.patch("facegate.messaging.messages.datetime", Shifted),
+        mock.patch("facegate.decision.verdict.datetime", Shifted),
+    ):
+        yield lead_s.append
+
+
+def cancel(transaction):
+    return {"action": "cancel", "transaction": transaction}
 
 
 def start(transaction=None, lifetime_s=20, **fields):

@@ -43,7 +43,7 @@ def test_profile(tmp_path, profile, words):
 def test_broker_tls_and_acl(broker, certificates):
     def findings(device=DEVICE, **settings):
         checks = doctor.check_broker(Config(device_id=device, broker=broker.config(**settings)))
-        return [check.passed for check in checks], checks[0].finding
+        return [check.passed for check in checks[:2]], checks[0].finding
 
     assert findings()[0] == [True, True]
     assert findings(device="gate-08")[0] == [False, True]

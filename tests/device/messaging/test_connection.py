@@ -11,7 +11,7 @@ from rigs.brokers import DEVICE, Mosquitto, Subscriber, wait_for
 
 GATE_WRITES = {"result", "decision", "alert", "guidance", "portrait", "enrolment", "status", "health"}
 RIGHTS = {  # reads, writes
-    DEVICE: ({"command"}, GATE_WRITES),
+    DEVICE: ({"command", "health"}, GATE_WRITES),
     "door-07": ({"result", "portrait", "enrolment", "status"}, {"command"}),
     "screen-07": ({"guidance", "status", "health"}, set()),
     "dashboard": ({"decision", "alert", "status", "health"}, set()),

@@ -6,13 +6,14 @@ from datetime import timedelta
 
 import pytest
 
-from doubles.service import start
+from doubles.service import settable_clock, start
 from facegate.decision.verdict import Reason
+from facegate.messaging import door
 from facegate.messaging.door import Door, read_scan
-from facegate.messaging.gate_client import parse_command
+from facegate.messaging.inbox import parse_command
 from facegate.messaging.messages import MAX_SCAN_BYTES, Portrait, Start, encode, now
 from facegate_models.errors import InputError
-from rigs.brokers import DEVICE
+from rigs.brokers import DEVICE, wait_for
 from rigs.examples import result
 
 
@@ -121,3 +122,23 @@ def test_a_portrait_is_known_by_its_ending_or_else_its_content(tmp_path, name, d
     (tmp_path / name).write_bytes(data)
     command = encode(Start(**start(), reference=read_scan(tmp_path / name)))
     assert dict(parse_command(command).reference) == {"format": kind, "data": data}
+
+
+def test_a_clock_that_is_set_back_does_not_revive_a_pass_that_was_held_up(ask, broker, observer):
+    with settable_clock() as set_clock:
+        transaction, answer = ask()
+        late = result(transaction, expires=now() - timedelta(seconds=0.1))
+        set_clock(-2)
+        observer.send("result", encode(late))
+        assert (answer.result().open, answer.result().cause) == (False, "the pass has expired")
+
+
+def test_a_pass_does_not_count_once_the_gate_has_been_away(ask, broker, observer, monkeypatch):
+    monkeypatch.setattr(door, "PROMPT_ANSWER_S", 0)  # the door goes on listening
+    transaction, answer = ask()
+    observer.send("result", encode(result(transaction)))
+    observer.send("status", "offline")
+    observer.send("status", "online")
+    wait_for(lambda: observer.heard("status") == ["offline", "online"])
+    monkeypatch.setattr(door, "PROMPT_ANSWER_S", 60)
+    assert not answer.result().open

@@ -11,7 +11,7 @@ import pytest
 
 from facegate.simulator.scene import empty_gate, simulate
 from rigs.brokers import DEVICE, Subscriber
-from rigs.replay import FACEGATE, write_reel
+from rigs.replay import UNPACED_FACEGATE, write_reel
 
 KINDS = ["bona_fide", "flat_print", "rigid_mask"]
 FACE_FRAMES, EMPTY_FRAMES, SPEED = 95, 15, 2.0
@@ -36,7 +36,7 @@ def test_memory_files_and_threads_stay_flat(open_broker, tmp_path, presentations
         tmp_path / "state",
     ]
     (tmp_path / "gate.toml").write_text("[gate]\nappearance = false")
-    command, samples = [*FACEGATE, "run", "--config", tmp_path / "gate.toml", *options], []
+    command, samples = [*UNPACED_FACEGATE, "run", "--config", tmp_path / "gate.toml", *options], []
     with (
         Subscriber(open_broker, topic=f"facegate/{DEVICE}/decision") as subscriber,
         psutil.Popen(command, env=environment, stderr=subprocess.DEVNULL) as process,

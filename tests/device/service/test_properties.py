@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from doubles.service import ScriptedCamera, scene, scripted_service, start
 from facegate.config import BrokerConfig
-from facegate.messaging.gate_client import CommandInbox, parse_command
+from facegate.messaging.inbox import CommandInbox, parse_command
 from facegate.messaging.messages import RESULT, ReferenceScan, Start, encode, now
 from facegate.messaging.outbox import read_history
 from facegate.sensors.capture import SensorFault
@@ -33,9 +33,10 @@ EVENTS = st.one_of(
 @given(st.binary() | st.dictionaries(FIELDS, JSON, max_size=2).map(lambda odd: json.dumps(start() | odd).encode()))
 @settings(max_examples=200)
 def test_any_payload_becomes_a_command_or_a_short_refusal(payload):
-    inbox = CommandInbox()
+    inbox = CommandInbox(takes_starts=True)
     inbox.offer(payload, retained=False)
     assert bool(inbox.take()) != bool(inbox.refused)
+    assert len(inbox.take_refusals(9)) <= inbox.refused
     assert inbox.last_refusal.isprintable()
     assert len(inbox.last_refusal) <= 2000
 
@@ -57,9 +58,9 @@ def test_no_order_of_frames_faults_and_commands_gives_an_unsound_pass_or_a_secon
         for kind, value in events:
             before, item = len(results), None
             if kind in ("start", "cancel"):
-                started |= {value} if kind == "start" and mode == "command" else set()
+                started |= {value} if kind == "start" else set()
                 command = start(value) if kind == "start" else {"action": "cancel", "transaction": value}
-                service._client.inbox._arrivals.clear()
+                service._client.inbox._taken_at.clear()
                 service._client.inbox.offer(json.dumps(command).encode(), retained=False)
             elif kind in ("full", "drained"):
                 service._outbox._limit = 0 if kind == "full" else 1000
@@ -80,12 +81,12 @@ def test_no_order_of_frames_faults_and_commands_gives_an_unsound_pass_or_a_secon
                 assert not service._decision_log.faults
                 assert service._outbox._limit
             if standing := service._publisher.standing:
-                assert (track, standing) == (service._judged_look, results[-1])
+                judged = [result for result in results if "command_refused" not in result.reasons]
+                assert (track, standing) == (service._judged_look, judged[-1])
         service._interrupt("service_stopped")
         with contextlib.closing(service._outbox):
             recorded = [json.loads(row) for row in read_history(Path(folder), "decision", 0, 1e12)] if results else []
     first = [result for result in results if not result.withdrawn]
-    if mode == "command":
-        assert sorted(result.transaction for result in first) == sorted(started)
+    assert sorted(result.transaction for result in first if result.transaction) == sorted(started)
     assert [each["sequence"] for each in recorded] == list(range(1, len(recorded) + 1))
     assert [each["id"] for each in recorded] == [result.id for result in first if result.sequence]

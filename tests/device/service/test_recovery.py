@@ -3,9 +3,9 @@
 import os
 import signal
 import subprocess
-import sys
 
 from rigs.brokers import Subscriber, wait_for
+from rigs.replay import UNPACED_FACEGATE
 
 PATIENCE_S = 180
 
@@ -14,7 +14,7 @@ def test_the_gate_recovers_from_each_fault_and_passes_nobody_meanwhile(plugins, 
     holds, unplugged = tmp_path / "holds", tmp_path / "unplugged"
     (tmp_path / "gate.toml").write_text("[gate]\nappearance = false")
     options = {"config": tmp_path / "gate.toml", "source": f"visitors:{tmp_path}", "broker": open_broker.url}
-    command = [sys.executable, "-m", "facegate", "run", *(f"--{name}={value}" for name, value in options.items())]
+    command = [*UNPACED_FACEGATE, "run", *(f"--{name}={value}" for name, value in options.items())]
 
     def outcomes():
         return [(decision["outcome"], *decision["reasons"]) for decision in subscriber.heard("decision")]

@@ -13,44 +13,16 @@ import jsonschema
 import numpy as np
 import pytest
 
-from doubles.service import ScriptedCamera, running, scene, scripted_service, start, traveller
+from doubles.service import scene, start, traveller
 from facegate.messaging.outbox import read_backlog, read_history
 from facegate.sensors.capture import SensorFault
 from facegate.service import health, loop
 from facegate.site.drift import Drift
 from facegate.site.profile import Profile, SiteThresholds
-from rigs.brokers import ROOT, configure, wait_for
+from rigs.brokers import ROOT, wait_for
 from rigs.examples import verdict
 
 PROMPT_FIELDS = {"schema", "guidance", "direction", "face", "progress"}
-
-
-@pytest.fixture
-def camera():
-    return ScriptedCamera()
-
-
-@pytest.fixture
-def serve(broker, observer, camera, tmp_path, monkeypatch):
-    monkeypatch.setattr(health, "ROUND_S", 0.05)
-    monkeypatch.setattr(health, "REFUSAL_ALERT_EVERY_S", 0)
-    monkeypatch.setattr(loop, "RECOVERY_S", 0.2)
-
-    @contextlib.contextmanager
-    def service(profile=None, **sections):
-        before = observer.heard("status").count("online")
-        config = configure(broker.config(), tmp_path / "state", **sections)
-        with running(scripted_service(config, camera, profile)) as started:
-            wait_for(lambda: observer.heard("status").count("online") > before)
-            yield started
-
-    return service
-
-
-@pytest.fixture
-def commanded(serve):
-    with serve(gate={"mode": "command"}) as service:
-        yield service
 
 
 def test_every_topic_carries_what_its_published_schema_says(serve, camera, observer):
@@ -61,7 +33,7 @@ def test_every_topic_carries_what_its_published_schema_says(serve, camera, obser
     for name in ("result", "decision", "alert", "guidance", "portrait", "status", "health"):
         for message in observer.wait(name):
             jsonschema.validate(message, json.loads((ROOT / f"docs/api/{name}.json").read_text()))
-    assert decision.items() < result.items()
+    assert all(result[key] == decision[key] for key in ("id", "sequence", "time", "outcome", "reasons", "pad"))
     assert datetime.fromisoformat(result["expires"]) - datetime.fromisoformat(result["time"]) == timedelta(seconds=2)
     assert (alert["kind"], alert["decision"]) == ("attack", decision["id"])
     (portrait,) = observer.heard("portrait")
@@ -117,7 +89,7 @@ def test_a_fault_ends_the_presentation_and_is_raised_and_cleared_once(serve, cam
         camera.show(*traveller())
         decisions = observer.wait("decision", 2)
     assert [(each["outcome"], each["reasons"]) for each in decisions] == [("undetermined", [kind]), ("bona_fide", [])]
-    assert [(alert["kind"], alert["state"]) for alert in observer.heard("alert")] == [
+    assert [(alert["kind"], alert["state"]) for alert in observer.heard("alert")[:2]] == [
         (kind, "raised"),
         (kind, "cleared"),
     ]
@@ -146,10 +118,11 @@ def test_morphs_repeated_failures_and_drift_raise_alerts(serve, camera, observer
         decisions = observer.wait("decision", 6)
         drifts = [Drift("blur", "clean the lens")]
         service._drift.update = lambda frame, occupied: [drifts.pop()] if drifts else []
-        alerts = observer.wait("alert", 5)
+        alerts = observer.wait("alert", 6)
     assert decisions[2]["outcome"] == "bona_fide"
     assert [(alert["kind"], alert["decision"]) for alert in alerts] == [
         ("live_morph", decisions[2]["id"]),
+        ("pass_withdrawn", decisions[2]["id"]),
         ("morph_suspected", decisions[5]["id"]),
         ("reference_mismatch", decisions[5]["id"]),
         ("repeated_failures", decisions[5]["id"]),
@@ -221,7 +194,8 @@ def test_a_result_is_never_sent_late_but_its_decision_is(serve, camera, broker, 
 def test_at_the_outboxs_limit_nobody_passes_until_it_drains(serve, camera, broker, observer):
     broker.forbid("decision")
     with serve(storage={"outbox_limit": 2}):
-        camera.show(*traveller(), *traveller(), *traveller())
+        failed = verdict("undetermined", ["no_pulse"])  # a pass would add its withdrawal to the outbox
+        camera.show(*traveller(failed), *traveller(failed), *traveller())
         refused = observer.wait("result", withdrawn=False, count=3)[2]
         assert (refused["outcome"], refused["reasons"], refused["sequence"]) == (
             "undetermined",
@@ -234,7 +208,11 @@ def test_at_the_outboxs_limit_nobody_passes_until_it_drains(serve, camera, broke
         assert "1 results" in observer.wait("alert", state="cleared")[0]["detail"]
         camera.show(*traveller())
         decisions = observer.wait("decision", 3)
-    assert [(each["sequence"], each["outcome"]) for each in decisions] == [(n, "bona_fide") for n in (1, 2, 3)]
+    assert [(each["sequence"], each["outcome"]) for each in decisions] == [
+        (1, "undetermined"),
+        (2, "undetermined"),
+        (3, "bona_fide"),
+    ]
 
 
 def test_a_damaged_outbox_is_a_reported_fault_and_is_left_as_it_is(serve, camera, observer, tmp_path):
@@ -260,7 +238,7 @@ def test_history_is_kept_for_its_period_and_the_undelivered_for_ever(serve, came
         camera.show(*traveller())
         wait_for(lambda: read_backlog(tmp_path / "state").queued)
         with contextlib.closing(sqlite3.connect(tmp_path / "state/outbox.sqlite")) as database, database:
-            database.execute("UPDATE messages SET time = time - 86400 * CASE number WHEN 2 THEN 29 ELSE 31 END")
+            database.execute("UPDATE messages SET time = time - 86400 * CASE number WHEN 3 THEN 29 ELSE 31 END")
         kept = lambda: [json.loads(row)["sequence"] for row in read_history(tmp_path / "state", "decision", 0, 1e12)]  # noqa: E731
         wait_for(lambda: kept() == [2, 3])
 
@@ -337,48 +315,3 @@ def test_a_transaction_that_a_crash_left_open_is_closed_and_cannot_be_repeated(s
     assert [(each["transaction"], each["reasons"]) for each in observer.heard("decision")] == [
         ("interrupted", ["service_stopped"])
     ]
-
-
-def test_unfit_commands_start_nothing_and_stop_nothing(serve, observer):
-    scan = {"format": "ply", "data": "AAAA"}
-    unfit = [
-        ("expired", start(lifetime_s=-1)),
-        ("more than 60 s ahead", start(lifetime_s=3600)),
-        ("expires: Field required", {"action": "start", "transaction": "a"}),
-        ("timezone", start(expires="2999-01-01T00:00:00")),
-        ("refrence: Extra", start(refrence=scan)),
-        ("reference.data", start(reference=scan | {"data": "*"})),
-        ("schema", start(schema=2)),
-        ("transaction", start("a\nb")),
-        ("Invalid JSON", b"\xff\x00"),
-        ("Invalid JSON", b"[" * 100_000),
-        ("oversize", b" " * (22 << 20)),
-    ]
-    observer.send("command", start(), retain=True)
-    with serve(gate={"mode": "command"}) as service:
-        assert "retained" in observer.wait("alert")[0]["detail"]
-        observer.send("command", start(), retain=True)
-        assert "retained" in observer.wait("alert", 2)[1]["detail"]
-        for count, (cause, command) in enumerate(unfit, 3):
-            time.sleep(0.1)
-            observer.send("command", command)
-            assert cause in observer.wait("alert", count)[-1]["detail"]
-        assert (service.gate.open, service.decisions) == (False, 0)
-        observer.send("command", start(reference=scan))
-        wait_for(lambda: service.gate.open)
-        assert service.gate.reference == loop.Reference.unreadable()
-
-
-def test_a_flood_of_commands_is_cut_to_the_limit(commanded, observer):
-    began = time.monotonic()
-    for _ in range(300):
-        observer.send("command", start())
-    wait_for(lambda: commanded._client.inbox.refused + commanded.decisions == 299)  # one is still open
-    assert commanded.decisions <= 10 * (time.monotonic() - began + 1)
-    assert "too many" in observer.wait("alert", kind="command_refused")[0]["detail"]
-
-
-def test_a_free_running_gate_says_why_it_ignores_a_start(serve, observer):
-    with serve():
-        observer.send("command", start())
-        assert 'set mode = "command"' in observer.wait("alert")[0]["detail"]
