@@ -146,10 +146,7 @@ def references(broker, folder, engine, appearance):
             print(f"{name:32}{len(data) / 1e6:5.1f} MB {seconds:5.2f} s {peak / 1e6:4.0f} MB  {cause[:70]}")
             time.sleep(1)  # for a worker that is being replaced
         print(f"afterwards: {memory(process)}; load {os.getloadavg()[0]:.1f}")
-        process.terminate()
-        process.wait()
-        time.sleep(0.2)
-        health = subscriber.heard("health")[-1]
+        health = subscriber.wait("health", len(subscriber.heard("health")) + 1)[-1]
     print(f"dropped frames: {health['dropped_frames']} in {health['uptime_s']} s")
 
 

@@ -22,7 +22,9 @@ from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Frame, Intrinsics
 from rigs.examples import BUNDLE, verdict
 
-SCRIPTED_BUNDLE = SimpleNamespace(**BUNDLE, matcher=None, site_limits={"reflectance": (0.3, 0.7), "morph": (0.3, 0.7)})
+SCRIPTED_BUNDLE = SimpleNamespace(
+    **BUNDLE, matcher=None, engine=None, site_limits={"reflectance": (0.3, 0.7), "morph": (0.3, 0.7)}
+)
 
 
 def scene(track=1, judged=None, crowded=False, error=None):

@@ -90,14 +90,18 @@ class GateClient(BrokerClient):
                     self._publish(connection, STATUS, Status.ONLINE.encode())
             if last_round:
                 return
-            for message in connection.take():
-                self.inbox.offer(bytes(message.payload), retained=message.retain, link=self.link)
+            self._receive(connection)
             if connection.grants.qos:
                 self._sender.advance(connection)
                 self.report(next(iter([*self._sender.refusals.values(), *self._oversize.values()]), None))
             else:
                 self.report(NO_ACKNOWLEDGEMENTS)
             self.poll(connection, IDLE_POLL_S)
+
+    def _receive(self, connection: Connection) -> None:
+        """Keeps no message, which can hold a face and 21 MiB."""
+        for message in connection.take():
+            self.inbox.offer(bytes(message.payload), retained=message.retain, link=self.link)
 
     def _publish(self, connection: Connection, topic: Topic, payload: bytes) -> None:
         """One that is too large would cost the connection. It is a problem until one on that topic fits."""

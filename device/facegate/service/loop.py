@@ -78,7 +78,7 @@ class Service:
         self._drift = DriftMonitor(profile if feed.kind == "camera" else None)
         self._refusals = RefusalAnswers(self.gate, self._client, self._decision_log)
         self._pace = PaceWatch(max(policy.deadline_s for policy in self._policies.values()))
-        self._references = ReferenceReader(config.models.engine)
+        self._references = ReferenceReader(bundle.engine)
         self._reading: Future[Face3D] | None = None
         self.decisions = 0
         self._latest: Transaction | None = None

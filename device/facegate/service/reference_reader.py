@@ -5,18 +5,23 @@ import logging
 import signal
 import subprocess
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from multiprocessing.connection import Connection, Pipe
 from typing import Self
 
+import numpy as np
+
 from facegate.messaging.messages import ReferenceScan
 from facegate.processes import cause_of_death, start_child
 from facegate.scans.faces import NAME
 from facegate.service.host import release_memory
-from facegate.service.reference_worker import CPU_LIMIT_S, MAX_ANSWER_BYTES, unpacked
-from facegate_models.engine import EngineName
+from facegate.service.reference_worker import CPU_LIMIT_S, MAX_ANSWER_BYTES, PICTURE_SIDES_PX, RUN, unpacked
+from facegate_models.engine import Engine, Network
 from facegate_models.errors import InputError
+from facegate_models.face.networks import FOLDER
+from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D
 
 WORKER = "facegate.service.reference_worker"
@@ -36,14 +41,20 @@ class WorkerLost(Exception):
 class ReferenceReader:
     """Entering blocks until the worker is ready, or has failed to start once."""
 
-    def __init__(self, engine: EngineName) -> None:
+    def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self._networks: dict[int, tuple[Network, int]] = {}
+        """Each with its picture's side, by the length of the message that asks for it."""
         self._waiting: tuple[ReferenceScan, Future[Face3D]] | None = None
         self._changed, self._closing, self._tried = threading.Condition(), threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._supervise, name="references", daemon=True)
         self.worker: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
+        for name, side_px in PICTURE_SIDES_PX.items():  # not the tracker's, since one thread at a time may call those
+            blank = RUN + bytes(3 * side_px**2)
+            self._networks[len(blank)] = self._engine.load(FOLDER / name), side_px
+            self._run_network(blank)  # the first run is the slowest
         self._thread.start()
         self._tried.wait()
         return self
@@ -90,7 +101,7 @@ class ReferenceReader:
             with theirs:
                 self.worker = worker = start_child(WORKER, theirs.fileno())
             try:
-                _exchange(worker, ours, WARM_UP_S, self._engine.encode())
+                self._exchange(worker, ours, WARM_UP_S)
                 yield worker, ours
             finally:
                 worker.kill()
@@ -103,7 +114,8 @@ class ReferenceReader:
                 continue
             scan, face = job
             try:
-                face.set_result(unpacked(_exchange(worker, connection, STALL_S, scan.format.encode(), scan.data)))
+                answer = self._exchange(worker, connection, STALL_S, scan.format.encode(), scan.data)
+                face.set_result(unpacked(answer))
             except InputError as error:
                 face.set_exception(InputError(str(error)))  # without the traceback, which holds the file
             except WorkerLost as error:
@@ -116,21 +128,32 @@ class ReferenceReader:
         if not self._closing.is_set():
             log.warning("the reader of references died (%s), and starts again", cause_of_death(worker))
 
+    def _exchange(
+        self, worker: subprocess.Popen[bytes], connection: Connection, patience_s: float, *request: bytes
+    ) -> bytes:
+        """Killing the worker is what ends a wait, whether to send or to receive."""
+        timer = threading.Timer(patience_s, worker.kill)
+        timer.start()
+        try:
+            for part in request:
+                connection.send_bytes(part)
+            while (message := connection.recv_bytes(MAX_ANSWER_BYTES)).startswith(RUN):
+                began_s = time.thread_time()
+                connection.send((self._run_network(message), time.thread_time() - began_s))
+            return message
+        except (EOFError, OSError) as error:
+            cause = f"its reader died ({cause_of_death(worker)})"
+            if worker.returncode == -signal.SIGPROF:
+                cause = f"no face found within {CPU_LIMIT_S:g} s; crop it to the face, or save it as binary PLY or GLB"
+            elif timer.finished.is_set():
+                cause = f"its reader gave no answer in {patience_s:g} s"
+            raise WorkerLost(cause) from error
+        except Exception as error:  # a picture of the wrong size, or an engine that failed
+            raise WorkerLost(f"a face network could not be run for it: {error!r}") from error
+        finally:
+            timer.cancel()
 
-def _exchange(worker: subprocess.Popen[bytes], connection: Connection, patience_s: float, *request: bytes) -> bytes:
-    """Killing the worker is what ends a wait, whether to send or to receive."""
-    timer = threading.Timer(patience_s, worker.kill)
-    timer.start()
-    try:
-        for part in request:
-            connection.send_bytes(part)
-        return connection.recv_bytes(MAX_ANSWER_BYTES)
-    except (EOFError, OSError) as error:
-        cause = f"its reader died ({cause_of_death(worker)})"
-        if worker.returncode == -signal.SIGPROF:
-            cause = f"takes over {CPU_LIMIT_S:g} s to read; thin it, or save it as binary PLY or GLB"
-        elif timer.finished.is_set():
-            cause = f"its reader gave no answer in {patience_s:g} s"
-        raise WorkerLost(cause) from error
-    finally:
-        timer.cancel()
+    def _run_network(self, message: bytes) -> list[Array]:
+        network, side_px = self._networks[len(message)]
+        picture = np.frombuffer(message, np.uint8, offset=len(RUN)).reshape(1, side_px, side_px, 3)
+        return network({"rgb": picture.copy()})

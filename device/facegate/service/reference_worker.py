@@ -1,7 +1,9 @@
 """The process that reads references. A document's file is the traveller's to forge, so it is parsed here, under limits.
 
-The gate names its engine, and waits for READY. For each reference it sends the format and then the file. The answer is
-FACE and a record of fixed size, or REFUSAL and a line of text. The gate takes nothing else, and never a pickle.
+It loads no inference engine, which would triple its memory, and has the gate run the two face networks for it.
+
+Once it has said READY, the gate sends a format and then the file. The worker sends any number of RUN with a picture,
+and ends with FACE and a record, or REFUSAL and a line of text. Each has a fixed layout, and none is a pickle.
 """
 
 import contextlib
@@ -9,25 +11,30 @@ import os
 import resource
 import signal
 import sys
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import cast
 
 import numpy as np
+from PIL import Image
 
 from facegate.processes import die_with_parent
 from facegate.scans.faces import NAME, face_in
 from facegate.service.host import release_memory
-from facegate_models.engine import Engine, EngineName
+from facegate_models.engine import Engine, Network
 from facegate_models.errors import InputError
-from facegate_models.face.networks import FaceNetworks, Square
+from facegate_models.face.networks import DETECTOR_PX, MESH_PX, FaceNetworks
+from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D, grid_shape
 
-CPU_LIMIT_S = 1.6  # for one reference; processor time, so that a busy machine does not refuse a sound one
-MEMORY_LIMIT_BYTES = 600 << 20  # with the rest of the service, under 1 GB
+CPU_LIMIT_S = 1.2  # for one reference, with its networks' runs; processor time, so a busy machine refuses no sound one
+MEMORY_LIMIT_BYTES = 512 << 20  # with the rest of the service, under 1 GB
 NICENESS = 3  # on a single core, the frame loop comes first
 
-READY, FACE, REFUSAL = b"+", b"F", b"-"
+READY, RUN, FACE, REFUSAL = b"+", b"R", b"F", b"-"
+PICTURE_SIDES_PX = {"detector.onnx": DETECTOR_PX, "mesh.onnx": MESH_PX}
 MAX_CAUSE_BYTES = 1000
 RECORD = np.dtype(
     [
@@ -57,8 +64,45 @@ def unpacked(answer: bytes) -> Face3D:
     raise InputError(f"{NAME}: its reader gave an unsound answer")
 
 
-def _answer(kind: str, data: bytes, networks: FaceNetworks) -> bytes:
-    signal.setitimer(signal.ITIMER_PROF, CPU_LIMIT_S)  # its signal ends the process, even inside a library's loop
+class TimeLimit:
+    """SIGPROF ends the process, even inside a library's loop."""
+
+    def __init__(self) -> None:
+        self._ends_at = 0.0
+
+    def begin(self) -> None:
+        self._ends_at = time.process_time() + CPU_LIMIT_S
+        self.charge(0)
+
+    def charge(self, spent_s: float) -> None:
+        """For time that the gate spent on this process's behalf."""
+        self._ends_at -= spent_s
+        if (left_s := self._ends_at - time.process_time()) <= 0:
+            signal.raise_signal(signal.SIGPROF)
+        signal.setitimer(signal.ITIMER_PROF, left_s)
+
+    def end(self) -> None:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GatesEngine(Engine):
+    gate: Connection
+    limit: TimeLimit
+
+    def load(self, path: Path) -> Network:
+        """The gate tells which network is meant by the size of the picture."""
+        return self._run
+
+    def _run(self, inputs: Mapping[str, Array]) -> list[Array]:
+        self.gate.send_bytes(RUN + inputs["rgb"].astype(np.uint8, casting="no").tobytes())
+        outputs, spent_s = self.gate.recv()
+        self.limit.charge(spent_s)
+        return list(outputs)
+
+
+def _answer(kind: str, data: bytes, networks: FaceNetworks, limit: TimeLimit) -> bytes:
+    limit.begin()
     try:
         return packed(face_in(data, kind, networks))
     except InputError as error:
@@ -68,7 +112,7 @@ def _answer(kind: str, data: bytes, networks: FaceNetworks) -> bytes:
     except Exception as error:
         cause = f"{NAME}: could not be read: {type(error).__name__}: {error}"
     finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        limit.end()
     return REFUSAL + cause.encode(errors="replace")[:MAX_CAUSE_BYTES]
 
 
@@ -83,18 +127,15 @@ def _confine() -> None:
 
 def main() -> None:
     _confine()
-    gate = Connection(int(sys.argv[1]))
-    # The gate's own engine, since another's rounding moves a scan's pose by up to 2 mm, and a replay would differ.
-    networks = FaceNetworks(Engine(cast(EngineName, gate.recv_bytes().decode())))
-    blank, square = np.zeros((64, 64, 3), np.uint8), Square(32, 32, 64)
-    networks.detect(blank, square)  # a network's first run is its slowest
-    networks.fit(blank, square)
+    gate, limit = Connection(int(sys.argv[1])), TimeLimit()
+    networks = FaceNetworks(GatesEngine(gate=gate, limit=limit))
+    Image.init()  # its decoders, so that the first portrait does not wait for them
     os.nice(NICENESS)
     with contextlib.suppress(EOFError, ConnectionError):
         gate.send_bytes(READY)
         while True:
             release_memory()
-            gate.send_bytes(_answer(gate.recv_bytes().decode(), gate.recv_bytes(), networks))
+            gate.send_bytes(_answer(gate.recv_bytes().decode(), gate.recv_bytes(), networks, limit))
 
 
 if __name__ == "__main__":

@@ -2,10 +2,12 @@
 
 import base64
 import contextlib
+import itertools
 import os
 import pickle
 import signal
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -21,6 +23,7 @@ from facegate.scans.scan import Scan
 from facegate.service import reference_reader
 from facegate.service.reference_reader import ReferenceReader
 from facegate.service.reference_worker import FACE, MAX_ANSWER_BYTES, unpacked
+from facegate_models.engine import Engine
 from facegate_models.errors import InputError
 from rigs.brokers import DEVICE, configure, wait_for
 from rigs.portrait_files import encoded
@@ -112,7 +115,7 @@ def test_a_free_running_gate_has_no_worker(serve):
 
 @pytest.fixture(scope="module")
 def reader():
-    with ReferenceReader("openvino") as started:
+    with ReferenceReader(Engine()) as started:
         yield started
 
 
@@ -122,7 +125,7 @@ def limited(tmp_path, monkeypatch, statement):
     Path(tmp_path, "odd_worker.py").write_text(text)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setattr(reference_reader, "WORKER", "odd_worker")
-    return ReferenceReader("onnxruntime")
+    return ReferenceReader(Engine())
 
 
 @pytest.mark.parametrize("kind", ["colour", "shape", "portrait"])
@@ -138,14 +141,14 @@ def test_the_worker_finds_the_face_that_score_does(reader, bundle, person, kind)
 
 def test_a_file_that_needs_too_much_memory_is_refused(reader, monkeypatch):
     monkeypatch.setattr(reference_reader, "STALL_S", 60)
-    assert psutil.Process(reader.worker.pid).rlimit(psutil.RLIMIT_DATA) == (600 << 20, 600 << 20)
-    with pytest.raises(InputError, match=r"needs over 600 MiB|takes over 1\.6 s"):
+    assert psutil.Process(reader.worker.pid).rlimit(psutil.RLIMIT_DATA) == (512 << 20, 512 << 20)
+    with pytest.raises(InputError, match=r"needs over 512 MiB|no face found within"):
         reader.read(ReferenceScan(format="glb", data=hostile("instances_within_the_limit.glb"))).result(60)
 
 
 def test_a_file_that_takes_too_long_is_refused_and_the_next_is_read(tmp_path, monkeypatch):
     with limited(tmp_path, monkeypatch, "worker.CPU_LIMIT_S = 0.1") as reader:
-        with pytest.raises(InputError, match="takes over"):
+        with pytest.raises(InputError, match="no face found within"):
             reader.read(ReferenceScan(format="ply", data=hostile("short_numbers.ply", 6_000_000))).result(60)
         with pytest.raises(InputError, match="unreadable scan"):
             reader.read(JUNK).result(60)
@@ -164,6 +167,18 @@ def test_a_worker_that_hangs_or_is_killed_while_idle_is_replaced(reader, monkeyp
     wait_for(lambda: reader.worker not in (hung, idle))
     with pytest.raises(InputError, match="unreadable scan"):
         reader.read(JUNK).result(60)
+
+
+def test_the_networks_runs_count_towards_the_time(tmp_path, monkeypatch):
+    endless = "worker.face_in = lambda _, __, networks: [networks.find(blank) for _ in range(10**9)]"
+    setting = f"worker.CPU_LIMIT_S = 0.2; blank = worker.np.zeros((9, 9, 3), 'uint8'); {endless}"
+    with limited(tmp_path, monkeypatch, setting) as reader:
+        run, runs = reader._run_network, []
+        reader._run_network = lambda message: runs.append(message) or run(message)
+        clock = itertools.count(step=0.05)
+        monkeypatch.setattr(reference_reader, "time", SimpleNamespace(thread_time=lambda: next(clock)))
+        assert "no face found within" in str(reader.read(JUNK).exception(60))
+    assert 1 <= len(runs) <= 4
 
 
 def test_a_worker_that_cannot_start_leaves_no_reference_waiting(tmp_path, monkeypatch, caplog):
