@@ -131,8 +131,7 @@ def references(broker, folder, engine, appearance):
         Subscriber(broker, topic=f"facegate/{DEVICE}/health") as subscriber,
         service(broker, folder, frames + frames[::-1], engine, "command", appearance) as (process, ready_s),
     ):
-        subscriber.wait("health")
-        time.sleep(2)
+        dropped_before = subscriber.wait("health", 3)[-1]["dropped_frames"]
         print(f"ready in {ready_s:.2f} s; gate, sensor and reader: {memory(process)}; load {os.getloadavg()[0]:.1f}")
         for name, (kind, data) in files.items():
             with ThreadPoolExecutor() as pool:
@@ -147,7 +146,7 @@ def references(broker, folder, engine, appearance):
             time.sleep(1)  # for a worker that is being replaced
         print(f"afterwards: {memory(process)}; load {os.getloadavg()[0]:.1f}")
         health = subscriber.wait("health", len(subscriber.heard("health")) + 1)[-1]
-    print(f"dropped frames: {health['dropped_frames']} in {health['uptime_s']} s")
+    print(f"dropped frames: {health['dropped_frames'] - dropped_before}")
 
 
 def drain(broker, folder, count):

@@ -29,7 +29,7 @@ from facegate_models.face.networks import DETECTOR_PX, MESH_PX, FaceNetworks
 from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D, grid_shape
 
-CPU_LIMIT_S = 1.2  # for one reference, with its networks' runs; processor time, so a busy machine refuses no sound one
+CPU_LIMIT_S = 1.1  # for one reference, with its networks' runs; processor time, so a busy machine refuses no sound one
 MEMORY_LIMIT_BYTES = 512 << 20  # with the rest of the service, under 1 GB
 NICENESS = 3  # on a single core, the frame loop comes first
 

@@ -68,6 +68,21 @@ within 20 health '"trained_on":"site"'
 /opt/facegate/current/install --rollback bundle
 within 20 health '"trained_on":"simul'
 
+echo "== References are read inside the sandbox, by a worker that is replaced when it is killed"
+sed -i -e 's/^source.*/source = "simulated"/; s/^#mode.*/mode = "command"/' /etc/facegate/facegate.toml
+systemctl restart facegate
+within 20 health '"mode":"command"'
+worker() { grep -ls 'reference_[w]orker' /proc/[0-9]*/cmdline | cut -d/ -f3; }
+other_worker() { [ -n "$(worker)" ] && [ "$(worker)" != "$1" ]; }
+"$(dirname "$(realpath /opt/facegate/current/bin/facegate)")/python" -c \
+    'from PIL import Image; Image.new("RGB", (300, 400)).save("/tmp/blank.png")'
+finds_no_face() { facegate door --reference /tmp/blank.png 2>&1 | grep -q "a portrait must show one whole face"; }
+within 3 finds_no_face
+grep -q "Max data size *536870912" "/proc/$(worker)/limits"
+pid=$(worker) main=$(show MainPID); kill -KILL "$pid"; within 30 other_worker "$pid"
+within 3 finds_no_face
+[ "$(show MainPID)" = "$main" ]
+
 echo "== A stop is clean"
 systemctl stop facegate
 [ "$(show Result) $(mosquitto_sub -h 127.0.0.1 -t facegate/gate-07/status -C 1 -W 20)" = "success stopped" ]

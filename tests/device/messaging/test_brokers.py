@@ -137,3 +137,12 @@ def test_another_makers_broker_serves_a_door_and_gets_every_decision_in_order(ot
         assert told["broker's packet size"][1].startswith("16777216 bytes")
     else:
         assert told == {"broker's limits": (None, "MQTT 3.1.1 does not tell them")}
+
+
+def test_another_makers_broker_gives_a_twin_away(other_broker, tmp_path):
+    (tmp_path / "twin").mkdir()
+    with (
+        gate(other_broker, tmp_path, ScriptedCamera()) as first,
+        gate(other_broker, tmp_path / "twin", ScriptedCamera()),
+    ):
+        assert "its own device_id" in wait_for(lambda: first._decision_log.faults.get("duplicate_device"))
