@@ -68,13 +68,14 @@ class Result(Verdict):
     schema_version: Literal[1] = Field(default=1, alias="schema")
     id: str
     device: str
-    epoch: str | None = Field(description="Null, like sequence, if a storage fault kept the decision from the record.")
+    epoch: str | None = Field(description="Null, like sequence, if it is not in the record.")
     sequence: int | None
     time: Timestamp
     source: SourceKind
     transaction: str | None
     expires: Timestamp
     withdrawn: bool = False
+    detail: str | None = Field(default=None, description="More on the first reason, for the log.")
 
     def withdrawal(self, reason: str) -> "Result":
         """No longer says `bona_fide`, so that even a door that ignores `withdrawn` cannot take it for a pass."""
@@ -99,6 +100,9 @@ class AlertKind(StrEnum):
     CALIBRATION_FAULT = "calibration_fault"
     STORAGE_FAULT = "storage_fault"
     INTERNAL_FAULT = "internal_fault"
+    LOW_FRAME_RATE = "low_frame_rate"
+    TIMESTAMP_FAULT = "timestamp_fault"
+    DUPLICATE_DEVICE = "duplicate_device"
 
 
 class Alert(Versioned):

@@ -263,13 +263,17 @@ class Outbox:
                 database.execute("UPDATE chain SET untold_loss = NULL")
             tables.append(database, [encode(message) for message in (decision, *alerts) if message])
 
+    def knows_transaction(self, transaction: str) -> bool:
+        """Writes nothing, so a full disk allows it."""
+        if transaction in self._marker.answered:
+            return True
+        with self._access() as database:
+            return database.execute("SELECT 1 FROM transactions WHERE id = ?", [transaction]).fetchone() is not None
+
     def open_transaction(self, transaction: str) -> bool:
         """False if this id has been used before."""
-        if transaction in self._marker.answered:
+        if self.knows_transaction(transaction):
             return False
-        with self._access() as database:  # which a full disk still allows
-            if database.execute("SELECT 1 FROM transactions WHERE id = ?", [transaction]).fetchone():
-                return False
         with self._change(durable=True) as database:
             self._check_room(database)
             database.execute("INSERT OR IGNORE INTO transactions VALUES (?, ?, 1)", [transaction, time.time()])
