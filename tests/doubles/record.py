@@ -16,6 +16,7 @@ from click.testing import CliRunner
 
 from facegate.cli import main
 from facegate.messaging.outbox import Outbox
+from facegate.messaging.record.marker import read_marker
 
 PAGE_BYTES = 4096
 
@@ -40,6 +41,11 @@ def fill(state_dir, *messages):
     with contextlib.closing(Outbox(state_dir, 100_000)) as outbox:
         for each in messages:
             outbox.add(*((None, [each]) if hasattr(each, "kind") else (each,)))
+
+
+def decided(state_dir):
+    place = read_marker(state_dir).place
+    return place.sequence if place else 0
 
 
 def sql(state_dir, statement, *values):

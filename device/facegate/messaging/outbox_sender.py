@@ -20,6 +20,7 @@ REFUSAL_WAIT_S = 1.0
 FINAL_REFUSALS = {0x95, 0x99}
 HANG_UPS_BEFORE_TRIALS = 3
 HANG_UPS_BEFORE_OVERTAKING = 20
+OVERTAKING_SHARE = 0.8  # of the length; a message much like the suspect would only meet the same end
 TRIALS = 5
 
 
@@ -112,8 +113,10 @@ class OutboxSender:
 
     def _control(self, entry: Entry, suspect: Suspect) -> Entry | None:
         """A duplicate does no harm. A later message would arrive out of order, so it is the last resort."""
-        overtake = suspect.hang_ups >= HANG_UPS_BEFORE_OVERTAKING
-        return self._outbox.delivered_before(entry) or (self._outbox.smallest_after(entry) if overtake else None)
+        if (earlier := self._outbox.delivered_before(entry)) or suspect.hang_ups < HANG_UPS_BEFORE_OVERTAKING:
+            return earlier
+        later = self._outbox.smallest_after(entry)
+        return later if later and len(later.payload) < OVERTAKING_SHARE * len(entry.payload) else None
 
     def _take_answer(self, connection: Connection, flight: Flight) -> None:
         entry, answer = flight.entry, connection.answer(flight.mid)

@@ -14,7 +14,7 @@ from facegate.messaging.record.tables import FILE_NAME, REPAIR_ADVICE, Damage, e
 from facegate.recording import is_rendered
 from facegate.sensors.capture import Capture
 from facegate.sensors.sources import parse_source
-from facegate.service.host import own_folder, start_logging, stop_on_signals
+from facegate.service.host import notify_systemd, own_folder, start_logging, stop_on_signals
 from facegate.service.loop import Service
 from facegate.site.profile import load_profile
 from facegate_models.bundle import Bundle
@@ -23,6 +23,7 @@ from facegate_models.errors import InputError
 from facegate_models.fetched import SIGLIP, find_fetched
 from facegate_models.morph.matcher import matcher_of
 
+CHAINING_S = 300  # the first start after an upgrade chains all that release 0.1.0 left in the outbox
 KNOWN_PEOPLE = (1, 2, 3)  # each passes with the shipped bundle; a site's own may doubt some rendered skin
 
 log = logging.getLogger(__name__)
@@ -78,6 +79,7 @@ def serve(config: Config) -> None:
         bundle = load_models(config)  # while the camera opens
         if config.gate.mode == "command":  # only a start command brings a reference
             log.info(describe_matcher(bundle))
+        notify_systemd(f"EXTEND_TIMEOUT_USEC={CHAINING_S * 1_000_000}")
         Service(config, bundle, capture, profile).run(stop)
 
 

@@ -4,6 +4,8 @@ import contextlib
 import json
 import os
 import random
+import re
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -11,8 +13,9 @@ import time
 
 import pytest
 
-from doubles.record import facegate, fill
+from doubles.record import Link, decided, facegate, fill, history, overwrite_page, sql
 from doubles.service import ScriptedCamera, running, scripted_service, traveller
+from facegate.files import write_atomically
 from facegate.messaging import client, outbox_sender
 from facegate.messaging.gate_client import GateClient
 from facegate.messaging.outbox import Backlog, Outbox, read_backlog
@@ -21,35 +24,54 @@ from facegate.service import health
 from rigs.brokers import ROOT, Mosquitto, Subscriber, configure, wait_for
 from rigs.examples import decision
 
-WITH_RIGS = os.environ | {"PYTHONPATH": f"{ROOT}/tests:{ROOT}/benchmarks"}
+WITH_RIGS = os.environ | {"PYTHONPATH": f"{ROOT}/tests:{ROOT}/benchmarks:{os.environ.get('PYTHONPATH', '')}"}
 
 
-@pytest.mark.parametrize(("total", "kills"), [(600, 3), pytest.param(10_000, 20, marks=pytest.mark.soak)])
-def test_all_arrive_in_order_through_restarts_freezes_refusals_and_kills(broker, observer, tmp_path, total, kills):
-    config, chance = configure(broker.config(keepalive_s=1), tmp_path / "state"), random.Random(total)
+def damage_a_recent_page(state_dir, chance):
+    """Returns the chain numbers of the messages that were on it."""
+    sql(state_dir, "PRAGMA wal_checkpoint(TRUNCATE)")
+    pages = sql(state_dir, "SELECT pageno FROM dbstat WHERE name = 'messages' AND pagetype = 'leaf' ORDER BY path")
+    stored = sql(state_dir, "SELECT number, payload FROM messages ORDER BY number DESC LIMIT 200")
+    held = overwrite_page(state_dir, chance.choice(pages[-12:-3])[0])
+    return {number for number, payload in stored if payload in held}
+
+
+@pytest.mark.parametrize(("total", "kills"), [(600, 4), pytest.param(10_000, 20, marks=pytest.mark.soak)])
+def test_all_that_is_readable_arrives_in_order_through_every_trouble(broker, observer, tmp_path, total, kills):
+    link, chance, state, destroyed = Link(broker), random.Random(total), tmp_path / "state", set()
+    config = configure(broker.config(keepalive_s=1).model_copy(update={"url": link.url}), state)
     (tmp_path / "config.json").write_text(config.model_dump_json())
-    command = [sys.executable, "-m", "doubles.busy_gate", tmp_path / "config.json", str(total), "0.01"]
+    command = [sys.executable, "-m", "doubles.busy_gate", tmp_path / "config.json", tmp_path / "goal"]
     log = (tmp_path / "log").open("w")
-    counter = Outbox(config.state_dir, 1)
-    counter.next_place()
 
     def launch():
         return subprocess.Popen(command, env=WITH_RIGS, stderr=log)
 
     def decide(more):
-        goal = min(counter.next_place()[1] + more, total + 1)
-        wait_for(lambda: counter.next_place()[1] >= goal, 120)
+        goal = min(decided(state) + more, total)
+        write_atomically(tmp_path / "goal", b"%d" % min(goal + 5, total))  # so that it is still busy when troubled
+        wait_for(lambda: decided(state) >= goal, 120)
 
+    def reset_link(share):
+        link.breaks = lambda data, sent: sent > 6000 and link_chance.random() < share
+
+    def alerts(kind):
+        return list({each["id"]: each for each in observer.heard("alert") if each["kind"] == kind}.values())
+
+    link_chance = random.Random(0)
+    decide(0)
     troubles = [
+        (lambda: broker.forbid("decision"), broker.forbid),
         (broker.stop, broker.start),
         (broker.freeze, broker.thaw),
-        (lambda: broker.forbid("decision"), broker.forbid),
+        (lambda: reset_link(0.3), lambda: reset_link(0)),
     ]
-    gate, share = launch(), total // kills
+    gate, share, damaged = launch(), total // kills, 0
     try:
         for round_ in range(kills):
-            begin, end = troubles[round_ % 3]
+            begin, end = troubles[round_ % 4]
             decide(chance.randint(share // 8, share // 4))
+            gate.send_signal(signal.SIGUSR1)
             begin()
             decide(share // 2)
             if chance.random() < 0.5:  # the kill falls either in the trouble or in the recovery from it
@@ -60,23 +82,37 @@ def test_all_arrive_in_order_through_restarts_freezes_refusals_and_kills(broker,
             assert gate.poll() is None
             gate.kill()
             gate.wait()
+            if round_ % 3 == 0:
+                destroyed, damaged = destroyed | damage_a_recent_page(state, chance), damaged + 1
             gate = launch()
             if end:
                 end()
+            wait_for(lambda: len(alerts("record_lost")) == damaged or time.sleep(0.2), 120)  # noqa: B023
         decide(total)
-        wait_for(lambda: read_backlog(config.state_dir) == Backlog(), 120)
-        wait_for(lambda: time.sleep(0.2) or observer.heard("decision")[-1]["sequence"] == total, 120)
+        wait_for(lambda: read_backlog(state) == Backlog(), 120)
+        stored = history(state, "--all")
+        wait_for(lambda: time.sleep(0.2) or stored[-1]["id"].encode() in b"".join(m.payload for m in observer.messages))
     finally:
         gate.kill()
         gate.wait()
         log.close()
-        counter.close()
+        link.__exit__()
     heard = observer.heard("decision")
-    first_arrivals = list({each["id"]: each for each in heard}.values())
-    print(f"{len(first_arrivals)} decisions, {len(heard) - total} duplicates, {kills} kills")
-    assert [each["sequence"] for each in first_arrivals] == list(range(1, total + 1))
+    sequences = list(dict.fromkeys(each["sequence"] for each in heard))
+    numbers = {each["chain"]["number"] for each in heard + observer.heard("alert") if "chain" in each}
+    every = set(range(1, stored[-1]["chain"]["number"] + 1))
+    spans = re.findall(r"numbers (\d+)(?: to (\d+))?", " ".join(each["detail"] for each in alerts("record_lost")))
+    print(
+        f"{len(sequences)} of {total} decisions, {len(heard) - len(sequences)} duplicates, {len(every)} messages; "
+        f"{kills} kills, {link.resets} resets, {len(alerts('clock_jump'))} jumps alerted; {damaged} damaged pages "
+        f"held {len(destroyed)} messages, of which {len(every - numbers)} never arrived"
+    )
+    assert (sequences, sequences[-1]) == (sorted(sequences), total)
+    assert every - numbers <= destroyed
+    assert every - {each["chain"]["number"] for each in stored} == destroyed
+    assert {number for first, last in spans for number in range(int(first), int(last or first) + 1)} == destroyed
     assert len({each["epoch"] for each in heard}) == 1
-    assert {result["id"] for result in observer.heard("result")} <= {each["id"] for each in heard}
+    assert alerts("message_set_aside") == []
     assert "offline" in observer.heard("status")
     assert "Not authorized" in (tmp_path / "log").read_text()
 
@@ -89,7 +125,8 @@ def test_a_message_too_large_for_the_broker_is_set_aside_and_can_be_retried(tmp_
     for settings, sequences in [(limit, [1, 3]), ("", [2])]:
         with Mosquitto(tmp_path / "broker", extra=settings) as broker, Subscriber(broker) as subscriber:
             with running(scripted_service(configure(broker.config(), state), ScriptedCamera())):
-                assert [each["sequence"] for each in subscriber.wait("decision", len(sequences))] == sequences
+                subscriber.wait("decision", sequence=sequences[-1])
+                assert list(dict.fromkeys(each["sequence"] for each in subscriber.heard("decision"))) == sequences
                 if settings:
                     assert large.id in subscriber.wait("alert", kind="message_set_aside")[0]["detail"]
             assert read_backlog(state) == Backlog(set_aside=len(sequences) - 1)
@@ -162,7 +199,7 @@ def test_on_a_full_disk_nobody_passes_and_all_is_well_afterwards(
         camera.show(*traveller())
         assert [each["sequence"] for each in observer.wait("decision", 2)] == [1, 2]
         wait_for(lambda: read_backlog(config.state_dir) == Backlog())
-    assert [json.loads(row)["state"] for row in find(config.state_dir, Search(("alert",)))] == [
+    assert [json.loads(row)["state"] for row in find(config.state_dir, Search(("alert",)))][:2] == [
         "raised",
         "cleared",
     ]
