@@ -134,7 +134,8 @@ def history(
     payloads = find(settings.state_dir, Search(topics, *period, message_id, transaction, outcome))
     if as_csv:
         return write_csv(payloads, topics[0], sys.stdout)
-    return sys.stdout.buffer.writelines(payload + b"\n" for payload in payloads)
+    sys.stdout.buffer.writelines(payload + b"\n" for payload in payloads)
+    return None
 
 
 @click.command()

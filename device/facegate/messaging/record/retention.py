@@ -7,6 +7,16 @@ PRUNE_BATCH = 1000  # a few milliseconds, so that pruning never holds up a decis
 PRUNE_EVERY_S = 60.0
 MIN_TRANSACTION_MEMORY_S = 86_400
 
+# A withdrawal stays while a decision shortly before it is undelivered. Otherwise that pass would stand again.
+OLD_MESSAGES = """
+SELECT number FROM messages AS old NOT INDEXED WHERE state = 'delivered' AND number <= ? AND NOT (
+    instr(payload, CAST('"pass_withdrawn"' AS BLOB)) AND EXISTS (
+        SELECT 1 FROM messages WHERE number BETWEEN old.number - 100 AND old.number
+        AND topic = 'decision' AND state != 'delivered'
+    )
+) ORDER BY number LIMIT ?
+"""
+
 
 class Retention:
     """Each row of `ages` says how far the chain had come after so much running, and what the wall clock showed."""
@@ -35,8 +45,7 @@ def _head_before(database: sqlite3.Connection, age_s: float) -> int:
 
 
 def _forget_messages(database: sqlite3.Connection, through: int) -> int:
-    query = "SELECT number FROM messages NOT INDEXED WHERE state = 'delivered' AND number <= ? ORDER BY number LIMIT ?"
-    if numbers := database.execute(query, [through, PRUNE_BATCH]).fetchall():
+    if numbers := database.execute(OLD_MESSAGES, [through, PRUNE_BATCH]).fetchall():
         database.executemany("DELETE FROM messages WHERE number = ?", numbers)
         database.execute("UPDATE chain SET pruned = max(pruned, ?)", numbers[-1])
     return len(numbers)

@@ -218,6 +218,13 @@ def test_a_record_that_was_pruned_to_nothing_goes_on_verifying(state):
     assert (numbers(state, "--all"), verify(state, "--head", head)[0]) == ([8], 0)
 
 
+def test_a_withdrawal_is_kept_as_long_as_its_pass(state):
+    with contextlib.closing(Outbox(state, 100)) as outbox:
+        outbox.mark_delivered("alert", 7)
+        outbox.prune(0)
+    assert (numbers(state, "--alerts"), numbers(state, "--outcome", "withdrawn")) == ([5], [4])
+
+
 def test_whichever_page_is_damaged_only_the_messages_on_it_are_lost(tmp_path):
     stored = [decision(sequence, transaction="x" * 6000 * (sequence == 9) or None) for sequence in range(1, 31)]
     fill(sound := tmp_path / "sound", *stored)
