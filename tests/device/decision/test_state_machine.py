@@ -82,7 +82,7 @@ class ScriptedFusion:
     def add(self, frame, landmarks):
         self.face = "live"
 
-    def result(self):
+    def result(self, pictures=0):
         return self.face
 
 
@@ -122,14 +122,15 @@ class ScriptedPulse(ScriptedRelief):
         return Reading(0.1) if self.sight and self.sight.pulse else Reading(lacks=("no_pulse",))
 
 
-def compare(reference, live):
-    return SimpleNamespace(differential=0.1 if reference == "own" else 0.9, same_person=reference != "stranger")
+def compare(reference, live, rendered):
+    differential = 0.1 if reference == "own" else 0.9
+    return SimpleNamespace(differential=differential, same_person=reference != "stranger", evidence="shape")
 
 
 def play(script, free_running=True, policy=None):
     """Gives each verdict with what was shown since the one before, its reference, and all guidance."""
     policy = replace(policy or Policy(), cues=(ScriptedRelief, ScriptedLife, ScriptedPulse))
-    scorer = SimpleNamespace(live=lambda face: 0.7, compare=compare)
+    scorer = SimpleNamespace(live=lambda face: 0.7, compare=compare, can_compare=lambda face: True)
     with (
         mock.patch("facegate.gate.FaceStream", ScriptedStream),
         mock.patch("facegate.decision.evidence.FaceFusion", ScriptedFusion),
@@ -151,7 +152,7 @@ def play(script, free_running=True, policy=None):
                 for index in range(event.frames):
                     clock += 1
                     frame = SimpleNamespace(
-                        time_s=clock / 30, sight=event, first=index == 0, intrinsics=mock.Mock(fx=600)
+                        time_s=clock / 30, sight=event, first=index == 0, rendered=False, intrinsics=mock.Mock(fx=600)
                     )
                     try:
                         step = gate.step(frame)
