@@ -9,7 +9,7 @@ import pytest
 from doubles.service import cancel, scene, start, traveller
 from facegate.messaging import inbox
 from facegate.messaging.door import Door
-from facegate.messaging.outbox import read_history
+from facegate.messaging.record.history import Search, find
 from facegate.service.refusals import RECORDED_A_MINUTE
 from rigs.brokers import DEVICE, wait_for
 from rigs.examples import verdict
@@ -113,7 +113,7 @@ def test_refusals_fill_no_outbox_and_answer_no_transaction_twice(serve, camera, 
         wait_for(lambda: service._client.inbox.refused == 55)
         observer.wait("result", 50)
         assert service.gate.open
-    recorded = [json.loads(row)["transaction"] for row in read_history(tmp_path / "state", "decision", 0, 1e12)]
+    recorded = [json.loads(row)["transaction"] for row in find(tmp_path / "state", Search())]
     assert recorded == [*(f"t{number}" for number in range(RECORDED_A_MINUTE)), "used"]
     with serve(gate={"mode": "command"}):
         fresh = [start(f"u{number}", lifetime_s=-1) for number in range(RECORDED_A_MINUTE + 1)]
