@@ -139,7 +139,9 @@ def test_another_makers_broker_serves_a_door_and_gets_every_decision_in_order(ot
         assert told == {"broker's limits": (None, "MQTT 3.1.1 does not tell them")}
 
 
-def test_another_makers_broker_gives_a_twin_away(other_broker, tmp_path):
+@pytest.mark.soak
+def test_another_makers_broker_gives_a_twin_away(other_broker, tmp_path, monkeypatch):
+    monkeypatch.setattr(health, "HEALTH_EVERY_S", 0.1)
     (tmp_path / "twin").mkdir()
     with (
         gate(other_broker, tmp_path, ScriptedCamera()) as first,

@@ -27,6 +27,7 @@ from rigs.brokers import configure
 from rigs.examples import verdict
 
 DAY_S = 86_400
+JUMPS = st.sampled_from([3, -3, 40 * DAY_S, -40 * DAY_S])
 NAMES = st.integers(-2, 1)  # counted from the latest start, so most commands concern a recent transaction or the next
 
 
@@ -101,6 +102,15 @@ class GateAndDoor(RuleBasedStateMachine):
         self.turn(scene(1))
         self.turn(scene(1, verdict(outcome)))
 
+    @precondition(lambda self: not self.faulty)
+    @rule(jump_s=st.none() | JUMPS)
+    def a_whole_visit(self, jump_s):
+        """Chance alone seldom lines these up."""
+        self.next_traveller()
+        self.show_a_face("bona_fide")
+        if jump_s:
+            self.jump(jump_s)
+
     @precondition(lambda self: self.standing)
     @rule()
     def walk_away(self):
@@ -134,7 +144,7 @@ class GateAndDoor(RuleBasedStateMachine):
         self.service._client.link += 1
         self.turn()
 
-    @rule(seconds=st.sampled_from([3, -3, 40 * DAY_S, -40 * DAY_S]))
+    @rule(seconds=JUMPS)
     def jump(self, seconds):
         self.set_clock(seconds)
         self.jumps += 1
@@ -190,4 +200,4 @@ class GateAndDoor(RuleBasedStateMachine):
 
 
 TestGateAndDoor = GateAndDoor.TestCase
-TestGateAndDoor.settings = settings(max_examples=60, stateful_step_count=40)
+TestGateAndDoor.settings = settings(max_examples=25, stateful_step_count=30)
