@@ -20,10 +20,11 @@ from facegate_models.face.quality import Flaw
 
 
 class EveryField(GenerateJsonSchema):
-    """facegate sends each field, also one that has a default."""
+    """facegate sends each field, also one that has a default, unless the field says when it is left out."""
 
     def field_is_required(self, field: Any, total: bool) -> bool:
-        return self.mode == "serialization" or super().field_is_required(field, total)
+        always_sent = self.mode == "serialization" and not field.get("serialization_exclude_if")
+        return always_sent or super().field_is_required(field, total)
 
 
 def schema(topic: Topic) -> dict[str, Any]:
