@@ -61,6 +61,11 @@ def without_pass(verdict: Verdict, reasons: list[Reason]) -> Verdict:
     )
 
 
+def _unnumbered(verdict: Verdict, origin: dict[str, Any]) -> Result:
+    stamp: dict[str, Any] = {"id": uuid.uuid4().hex, "epoch": None, "sequence": None, "time": now()}
+    return Result(**dict(verdict), **origin, **stamp, expires=stamp["time"] + RESULT_LIFETIME)
+
+
 class DecisionLog:
     """No method raises for a storage failure: that becomes a fault, which `check_storage` later clears."""
 
@@ -74,6 +79,10 @@ class DecisionLog:
         self._failed_tries = FailedTries()
         self.faults: dict[AlertKind, str] = {}
         self.unrecorded = 0
+
+    @property
+    def chain_head(self) -> str | None:
+        return str(head) if (head := self._outbox.head) else None
 
     @property
     def fault_reasons(self) -> list[Reason]:
@@ -99,12 +108,31 @@ class DecisionLog:
 
     def _unrecorded(self, verdict: Verdict, origin: dict[str, Any], found: list[tuple[AlertKind, str]]) -> Result:
         self.unrecorded += 1
-        stamp: dict[str, Any] = {"id": uuid.uuid4().hex, "epoch": None, "sequence": None, "time": now()}
-        result = Result(**dict(verdict), **origin, **stamp, expires=stamp["time"] + RESULT_LIFETIME)
+        if origin["transaction"]:
+            self._outbox.postpone_answer(origin["transaction"])
+        result = _unnumbered(verdict, origin)
         log.error("not recorded: %s", result.model_dump_json())
         for kind, detail in found:
             self.alert(kind, detail, decision=result.id)
         return result
+
+    def answer_only(self, refusal: Verdict, transaction: str) -> Result | None:
+        """A result that stays out of the record. None if the transaction may have one already."""
+        with contextlib.suppress(StorageError):
+            if transaction not in self._transactions and not self._outbox.knows_transaction(transaction):
+                return _unnumbered(
+                    refusal, {"device": self._device, "source": self._source, "transaction": transaction}
+                )
+        return None
+
+    def withdrawn(self, result: Result, reason: str) -> None:
+        """Records that a pass was taken back. Tell the door first, since this waits for the disk."""
+        alert = self._new_alert(AlertKind.PASS_WITHDRAWN, reason, decision=result.id)
+        try:
+            self._store_alerts(alert)
+        except StorageError as error:
+            self._outbox.postpone_withdrawal(alert)  # a restart must not leave the pass standing in the record
+            self._send_unstored(alert, error)
 
     def open_transaction(self, transaction: str) -> bool:
         """False if this id has been used before."""
@@ -128,8 +156,11 @@ class DecisionLog:
         try:
             self._store_alerts()
         except StorageError as error:
-            self._client.send_live(ALERT, alert)  # and again, under the same id, once it is stored
-            self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
+            self._send_unstored(alert, error)
+
+    def _send_unstored(self, alert: Alert, error: StorageError) -> None:
+        self._client.send_live(ALERT, alert)  # and again, under the same id, once it is stored
+        self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
 
     def _store_alerts(self, *more: Alert) -> None:
         self._outbox.add(None, [*self._unstored, *more])
@@ -151,6 +182,8 @@ class DecisionLog:
         """Raises the fault before a traveller meets it, and clears it once a write has succeeded."""
         try:
             self._outbox.check_room()
+            if loss := self._outbox.untold_loss():
+                self._store_alerts(self._new_alert(AlertKind.RECORD_LOST, loss))
         except StorageError as error:
             self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
             return
