@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, RootModel, W
 from facegate.config import LaneName, SourceKind
 from facegate.decision.verdict import (
     BundleInfo,
+    Chained,
     Decision,
     Direction,
     FacePlace,
@@ -67,13 +68,14 @@ class Result(Verdict):
     schema_version: Literal[1] = Field(default=1, alias="schema")
     id: str
     device: str
-    epoch: str | None = Field(description="Null, like sequence, if a storage fault kept the decision from the record.")
+    epoch: str | None = Field(description="Null, like sequence, if it is not in the record.")
     sequence: int | None
     time: Timestamp
     source: SourceKind
     transaction: str | None
     expires: Timestamp
     withdrawn: bool = False
+    detail: str | None = Field(default=None, description="More on the first reason, for the log.")
 
     def withdrawal(self, reason: str) -> "Result":
         """No longer says `bona_fide`, so that even a door that ignores `withdrawn` cannot take it for a pass."""
@@ -90,6 +92,7 @@ class AlertKind(StrEnum):
     MESSAGE_SET_ASIDE = "message_set_aside"
     PASS_WITHDRAWN = "pass_withdrawn"
     RECORD_LOST = "record_lost"
+    TRANSACTION_ERASED = "transaction_erased"
     CLOCK_JUMP = "clock_jump"
     PROFILE_IGNORED = "profile_ignored"
     CALIBRATION_DRIFT = "calibration_drift"
@@ -97,6 +100,9 @@ class AlertKind(StrEnum):
     CALIBRATION_FAULT = "calibration_fault"
     STORAGE_FAULT = "storage_fault"
     INTERNAL_FAULT = "internal_fault"
+    LOW_FRAME_RATE = "low_frame_rate"
+    TIMESTAMP_FAULT = "timestamp_fault"
+    DUPLICATE_DEVICE = "duplicate_device"
 
 
 class Alert(Versioned):
@@ -109,6 +115,7 @@ class Alert(Versioned):
     state: Literal["event", "raised", "cleared"] = "event"
     detail: str
     decision: str | None = Field(default=None, description="The id of the decision that it concerns.")
+    chain: Chained = None
 
 
 class Prompt(Versioned):
@@ -141,6 +148,9 @@ class Health(Versioned):
     broker_problem: str | None
     made_by: Provenance | None = Field(default=None, description="As in its decisions. Null from release 0.1.0.")
     required: tuple[str, ...] | None = Field(default=None, description="The cues that a pass needs outside any lane.")
+    chain_head: str | None = Field(
+        default=None, description="The newest link of the record as NUMBER:HASH, for `history --verify --head`."
+    )
 
 
 class Portrait(Versioned):
