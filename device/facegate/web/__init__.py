@@ -2,6 +2,7 @@
 
 import contextlib
 import socket
+import ssl
 import threading
 from collections.abc import Iterator
 from http import HTTPStatus
@@ -9,6 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import flask
+from cheroot.errors import FatalSSLAlert
 from cheroot.server import HeaderReader, HTTPConnection, HTTPRequest
 from cheroot.ssl.builtin import BuiltinSSLAdapter
 from cheroot.wsgi import Server
@@ -40,6 +42,24 @@ class _Request(HTTPRequest):  # type: ignore[misc]
 
 class _Connection(HTTPConnection):  # type: ignore[misc]
     RequestHandlerClass = _Request
+
+    def communicate(self) -> bool:
+        try:
+            if isinstance(self.socket, ssl.SSLSocket):
+                self.socket.do_handshake()
+        except OSError:
+            return False
+        return bool(super().communicate())
+
+
+class _TlsAdapter(BuiltinSSLAdapter):  # type: ignore[misc]
+    def wrap(self, sock: socket.socket) -> tuple[ssl.SSLSocket, dict[str, str]]:
+        """Leaves the handshake to a worker. On the thread that accepts, one idle client would hold up all others."""
+        try:
+            wrapped = self.context.wrap_socket(sock, server_side=True, do_handshake_on_connect=False)
+        except OSError as error:  # the client has gone already
+            raise FatalSSLAlert(*error.args) from error
+        return wrapped, {"wsgi.url_scheme": "https"}
 
 
 def require_loopback_name() -> None:
@@ -74,11 +94,11 @@ def make_app(package: str, host: str) -> flask.Flask:
     return app
 
 
-def _tls_adapter(cert_file: Path, key_file: Path) -> BuiltinSSLAdapter:
+def _tls_adapter(cert_file: Path, key_file: Path) -> _TlsAdapter:
     for path in (cert_file, key_file):
         read_text(path)  # OpenSSL's errors name no file
     try:
-        return BuiltinSSLAdapter(str(cert_file), str(key_file), private_key_password="")
+        return _TlsAdapter(str(cert_file), str(key_file), private_key_password="")
     except OSError as error:
         raise InputError(f"{cert_file} and {key_file}: not a PEM certificate with its own unencrypted key") from error
 
