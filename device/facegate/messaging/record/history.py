@@ -1,10 +1,12 @@
 """Finds messages in the local record, and writes them as JSON lines or CSV."""
 
 import csv
+import io
+import itertools
 import math
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -125,16 +127,20 @@ def _cell(fields: Fields, keys: list[str]) -> object:
         value = " ".join(map(str, value))
     if isinstance(value, bool):
         return str(value).lower()
-    return _as_text(value) if isinstance(value, str) and value and keys != ["time"] else value
+    return _as_text(value) if isinstance(value, str) and value and keys[-1] != "time" else value
 
 
 def _as_text(text: str) -> str:
     return f"'{text}" if NOT_PLAIN_TEXT.match(text) else text
 
 
-def write_csv(payloads: Iterable[bytes], topic: str, file: TextIO) -> None:
+def csv_lines(rows: Iterable[Fields], columns: Sequence[str]) -> Iterator[str]:
     """Every text is quoted, so that one with a semicolon stays one cell where that is the separator."""
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    columns = [column.split(".") for column in COLUMNS[topic]]
-    writer.writerow(COLUMNS[topic])
-    writer.writerows([_cell(fields, keys) for keys in columns] for fields in map(parse, payloads))
+    paths = [column.split(".") for column in columns]
+    for cells in itertools.chain([columns], ([_cell(fields, keys) for keys in paths] for fields in rows)):
+        csv.writer(line := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
+        yield line.getvalue()
+
+
+def write_csv(payloads: Iterable[bytes], topic: str, file: TextIO) -> None:
+    file.writelines(csv_lines(map(parse, payloads), COLUMNS[topic]))
