@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from facegate.commands import PATH, broker_option, bundle_option, config_option, reference_option, state_dir_option
+from facegate_models.errors import InputError
 
 DEFAULT_PORT = 8470
 SCREEN_PORT = 8472
@@ -107,18 +108,28 @@ def door(
 @config_option
 @broker_option
 @state_dir_option
-@click.option("--host", default="127.0.0.1", help="The address to serve on. The page has no login.")
+@click.option("--host", default="127.0.0.1", help="The address to serve on. Any but loopback needs a login or a proxy.")
 @click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 picks a free one.")
-def dashboard(config: Path | None, broker: str | None, state_dir: Path | None, host: str, port: int) -> None:
-    """Watch a fleet of gates on one live page, with Prometheus metrics at /metrics."""
+@click.option("--set-password", metavar="USER", help="Instead, add this user to the login, or change their password.")
+def dashboard(
+    config: Path | None, broker: str | None, state_dir: Path | None, host: str, port: int, set_password: str | None
+) -> None:
+    """Serve live pages for a fleet's operators and officers, with Prometheus metrics at /metrics."""
     from facegate.config import load_config
     from facegate.service.host import notify_systemd, start_logging, stop_on_signals
     from facegate.web.dashboard.server import running_dashboard
+    from facegate.web.dashboard.users import write_user
 
     settings = load_config(config, broker=broker, state_dir=state_dir)
+    if set_password is not None:
+        if not (users_file := settings.dashboard.users_file):
+            raise InputError("--set-password: the config must name a users_file under [dashboard]")
+        write_user(users_file, set_password, click.prompt("Password", hide_input=True, confirmation_prompt=True))
+        click.echo(f"{users_file}: {set_password} can sign in")
+        return
     start_logging()
     stop = stop_on_signals()
-    with running_dashboard(settings.broker, settings.state_dir / "dashboard", host, port) as url:
+    with running_dashboard(settings.broker, settings.state_dir / "dashboard", host, port, settings.dashboard) as url:
         click.echo(f"The dashboard is at {url}")
         notify_systemd("READY=1")
         while not stop.is_set():

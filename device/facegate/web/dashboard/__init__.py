@@ -1,1 +1,1 @@
-"""The fleet's dashboard: a persistent subscriber, its store, one page and Prometheus metrics."""
+"""The fleet's dashboard: a persistent subscriber, its store, pages for operators and officers, and metrics."""

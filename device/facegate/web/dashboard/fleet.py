@@ -1,44 +1,31 @@
-"""The fleet as it is now, read from the store for the page and the metrics."""
+"""The gates as they are now."""
 
 import sqlite3
 import time
-from collections import defaultdict
+import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from typing import get_args
 
-from facegate.messaging.messages import Health, Status
-from facegate.web.dashboard.store import BINS, FLEET, hour_of
+from facegate.config import SourceKind
+from facegate.messaging.messages import Status
+from facegate.web.dashboard import rates
+from facegate.web.dashboard.heard import HeardHealth
 
-RATE_LIMIT = 0.02  # BSI TR-03121-3
-MIN_DECISIONS = 50  # below this, a single alarm would be over the limit
-WINDOW_HOURS = 24
 SILENT_S = 35.0  # three health messages missed
-ALERTS_SHOWN = 25
-SOURCES = ("camera", "recording", "simulated")
-STATES = ("fault", "offline", "silent", "stopped", "unknown", "ready")  # the most urgent first
-
-
-@dataclass(frozen=True)
-class Rate:
-    count: int = 0
-    of: int = 0
-
-    @property
-    def share(self) -> float:
-        return self.count / self.of if self.of else 0.0
-
-    @property
-    def over_limit(self) -> bool:
-        return self.of >= MIN_DECISIONS and self.share > RATE_LIMIT
+SOURCES: tuple[str, ...] = get_args(SourceKind)
+STATES = ("fault", "offline", "silent", "stopped", "unknown", "ready", "retired")  # the most urgent first
+UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"})
 
 
 @dataclass
 class GateView:
     device: str
     state: str
-    health: Health | None
-    alarms: Rate = Rate()
-    referrals: Rate = Rate()
+    source: str | None = None
+    health: HeardHealth | None = None
+    heard_at: float | None = None
+    tally: rates.Tally = field(default_factory=rates.Tally)
     gaps: list[tuple[int, int]] = field(default_factory=list)
 
     @property
@@ -47,68 +34,83 @@ class GateView:
 
     @property
     def urgency(self) -> tuple[int, int, float, str]:
-        worst_share = max((rate.share for rate in (self.alarms, self.referrals) if rate.over_limit), default=0)
-        return STATES.index(self.state), -self.missing, -worst_share, self.device
+        shares = [rate.share for rate in (self.tally.alarm_rate, self.tally.referral_rate) if rate.over_limit]
+        return state_rank(self.state), -self.missing, -max(shares, default=0), self.device
 
 
-@dataclass(frozen=True)
-class AlertView:
-    device: str
-    time: datetime
-    kind: str
-    state: str
-    detail: str
+def state_rank(state: str) -> int:
+    """A state that is newer than this dashboard comes first."""
+    return STATES.index(state) if state in STATES else -1
 
 
-def _first_hour() -> int:
-    return hour_of(time.time()) - WINDOW_HOURS + 1
-
-
-def _state(status: str | None, health: Health | None, heard_at: float | None) -> str:
+def _state(status: str | None, health: HeardHealth | None, heard_at: float | None) -> str:
     if status != Status.ONLINE:
         return status or "unknown"
-    if time.time() - (heard_at or 0) > SILENT_S:
+    if heard_at is not None and time.time() - heard_at > SILENT_S:
         return "silent"
     return health.state if health else "unknown"
 
 
-def sources(database: sqlite3.Connection) -> list[str]:
-    """The kinds of source with decisions in the window, cameras first. Their figures are never mixed."""
-    query = "SELECT 1 FROM tallies WHERE source = ? AND hour >= ? LIMIT 1"
-    return [source for source in SOURCES if database.execute(query, [source, _first_hour()]).fetchone()] or [SOURCES[0]]
+def sources(database: sqlite3.Connection, device: str = "") -> list[str]:
+    """Those of the present gates, or of that one, then any others that have been heard. Cameras lead each group."""
+
+    def of(table: str) -> list[str]:
+        query = f"SELECT DISTINCT source FROM {table} WHERE source IS NOT NULL AND ? IN ('', device) ORDER BY source"
+        found = [source for (source,) in database.execute(query, [device])]
+        return sorted(found, key=lambda source: source not in SOURCES)
+
+    return list(dict.fromkeys([*of("gates"), *of("totals")])) or [SOURCES[0]]
 
 
-def gates(database: sqlite3.Connection, source: str) -> list[GateView]:
-    """Every gate, the most urgent first."""
+def present_gates(database: sqlite3.Connection, connected: bool) -> dict[str, GateView]:
+    """Those not retired, of every source and without figures. With no broker, nothing is known of their state."""
     views = {}
-    for device, status, payload, heard_at in database.execute("SELECT * FROM gates"):
-        health = Health.model_validate_json(payload) if payload else None
-        views[device] = GateView(device, _state(status, health, heard_at), health)
-    tallies = "SELECT device, sum(decisions), sum(alarms), sum(referrals) FROM tallies WHERE source = ? AND hour >= ?"
-    for device, decisions, alarms, referrals in database.execute(f"{tallies} GROUP BY device", [source, _first_hour()]):
-        if device in views:
-            views[device].alarms, views[device].referrals = Rate(alarms, decisions), Rate(referrals, decisions)
+    for device, status, payload, heard_at, source in database.execute(
+        "SELECT device, status, health, heard_at, source FROM gates"
+    ):
+        health = HeardHealth.model_validate_json(payload) if payload else None
+        state = _state(status, health, heard_at) if connected else "unknown"
+        views[device] = GateView(device, state, source, health, heard_at)
     gaps = "SELECT device, lag(last) OVER (PARTITION BY device, epoch ORDER BY first) + 1, first - 1 FROM runs"
     for device, first, last in database.execute(gaps):
         if first and device in views:
             views[device].gaps.append((first, last))
+    return views
+
+
+def gates(
+    database: sqlite3.Connection, source: str, connected: bool, figures_of: Sequence[str] | None = None
+) -> list[GateView]:
+    """One source's gates with their last 24 hours, the most urgent first.
+
+    A gate that has gone, or has changed to another source, stays as `retired` for as long as it has figures here.
+    `figures_of` spares the adding up of all other gates.
+    """
+    views = {name: gate for name, gate in present_gates(database, connected).items() if gate.source in (source, None)}
+    for device, tally in rates.by_gate(database, source, rates.last_hours(rates.DAY_HOURS), figures_of).items():
+        views.setdefault(device, GateView(device, "retired")).tally = tally
     return sorted(views.values(), key=lambda view: view.urgency)
 
 
-def histograms(database: sqlite3.Connection, source: str, device: str = FLEET) -> dict[str, list[int]]:
-    counts: dict[str, list[int]] = defaultdict(lambda: [0] * BINS)
-    query = "SELECT name, bin, count FROM scores WHERE device = ? AND source = ? AND hour >= ?"
-    for name, index, count in database.execute(query, [device, source, _first_hour()]):
-        counts[name][index] += count
-    return dict(counts)
+def _plain(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(UNDECOMPOSED)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def alerts(database: sqlite3.Connection, device: str = FLEET) -> list[AlertView]:
-    """The latest first."""
-    condition, values = ("WHERE device = ?", [device]) if device else ("", [])
-    query = f"SELECT device, time, kind, state, detail FROM alerts {condition} ORDER BY time DESC LIMIT {ALERTS_SHOWN}"
-    rows = database.execute(query, values)
-    return [AlertView(name, datetime.fromtimestamp(max(at, 0), UTC), *rest) for name, at, *rest in rows]
+def matching(views: Iterable[GateView], search: str) -> list[GateView]:
+    """Those whose name holds `search`, whatever the case and the accents."""
+    wanted = _plain(search)
+    return [view for view in views if not wanted or wanted in _plain(view.device)]
+
+
+def last_health(database: sqlite3.Connection, device: str) -> bytes | None:
+    row = database.execute("SELECT health FROM gates WHERE device = ?", [device]).fetchone()
+    return row[0] if row else None
+
+
+def last_heard_at(database: sqlite3.Connection) -> float | None:
+    heard_at: float | None = database.execute("SELECT max(heard_at) FROM gates").fetchone()[0]
+    return heard_at
 
 
 def discarded(database: sqlite3.Connection) -> dict[str, int]:

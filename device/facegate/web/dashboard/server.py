@@ -1,32 +1,29 @@
-"""The running dashboard: its subscription, and the page and metrics that it serves."""
+"""The running dashboard: its subscription, its web server, and the thread that deletes what has expired."""
 
 import contextlib
-import math
+import logging
 import sqlite3
-import time
-from collections import Counter
-from collections.abc import Iterator, Mapping
+import threading
+from collections.abc import Iterator
 from pathlib import Path
 
-import flask
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
-
-from facegate.config import BrokerConfig
+from facegate.config import BrokerConfig, DashboardConfig
 from facegate.messaging.client import BrokerClient
 from facegate.messaging.connection import Connection, check_credentials
 from facegate.messaging.messages import ALERT, DECISION, HEALTH, STATUS
 from facegate.service.host import own_folder
-from facegate.web import make_app, serving
-from facegate.web.dashboard import fleet
-from facegate.web.dashboard.metrics import FleetMetrics
+from facegate.web import serving
+from facegate.web.dashboard.access import check_access
+from facegate.web.dashboard.app import dashboard_app
+from facegate.web.dashboard.intake import take_in
 from facegate.web.dashboard.store import FILE_NAME, Store
 from facegate_models.errors import InputError
 
-PRUNE_EVERY_S = 3600.0
+PRUNE_EVERY_S = 60.0
 GATHER_S = 0.05  # lets messages pile up, so that a busy fleet costs one disk write for many
 FULL_BATCH = 100
 
-GATES_SHOWN = 100
+log = logging.getLogger(__name__)
 
 
 class Collector(BrokerClient):
@@ -35,7 +32,6 @@ class Collector(BrokerClient):
     def __init__(self, broker: BrokerConfig, store: Store) -> None:
         super().__init__()
         self._broker, self._store = broker, store
-        self._pruned_at = -math.inf
 
     def connect(self) -> Connection:
         return Connection(self._broker, f"facegate-dashboard-{self._store.id}", persistent=True)
@@ -45,12 +41,9 @@ class Collector(BrokerClient):
         while not self.stopping.is_set():
             self.poll(connection, 0.5)
             messages = connection.take()
-            with self._store.database:
+            with self._store.writing() as database:
                 for message in messages:
-                    self._store.take_in(message.topic, bytes(message.payload))
-                if time.monotonic() - self._pruned_at > PRUNE_EVERY_S:
-                    self._store.prune()
-                    self._pruned_at = time.monotonic()
+                    take_in(database, message.topic, bytes(message.payload))
             for message in messages:
                 connection.acknowledge(message)
             self.report(None)
@@ -58,62 +51,42 @@ class Collector(BrokerClient):
             if len(messages) < FULL_BATCH:
                 self.stopping.wait(GATHER_S)
 
-
-def render_page(database: sqlite3.Connection, query: Mapping[str, str], problem: str | None) -> str:
-    sources, device, search = fleet.sources(database), query.get("gate", ""), query.get("q", "").strip()
-    source = query["source"] if query.get("source") in fleet.SOURCES else sources[0]
-    gates = [gate for gate in fleet.gates(database, source) if not device or gate.device == device]
-    matches = [gate for gate in gates if search.casefold() in gate.device.casefold()]
-    decisions, states = sum(gate.alarms.of for gate in gates), Counter(gate.state for gate in gates)
-    return flask.render_template(
-        "page.html",
-        fleet=fleet,
-        problem=problem,
-        device=device,
-        search=search,
-        source=source,
-        sources=sources,
-        states={state: states[state] for state in fleet.STATES if states[state]},
-        gate_count=len(gates),
-        gates=matches[:GATES_SHOWN],
-        not_shown=len(matches[GATES_SHOWN:]),
-        decisions=decisions,
-        alarms=fleet.Rate(sum(gate.alarms.count for gate in gates), decisions),
-        referrals=fleet.Rate(sum(gate.referrals.count for gate in gates), decisions),
-        missing=sum(gate.missing for gate in gates),
-        histograms=fleet.histograms(database, source, device),
-        alerts=fleet.alerts(database, device),
-        discarded=fleet.discarded(database),
-    )
-
-
-def dashboard_app(host: str, state_dir: Path, collector: Collector) -> flask.Flask:
-    app = make_app(__name__, host)
-
-    @contextlib.contextmanager
-    def snapshot() -> Iterator[sqlite3.Connection]:
-        with contextlib.closing(Store(state_dir)) as store:
-            store.database.execute("BEGIN")
-            yield store.database
-
-    @app.get("/")
-    def page() -> str:
-        with snapshot() as database:
-            return render_page(database, flask.request.args, collector.problem)
-
-    @app.get("/metrics")
-    def metrics() -> flask.Response:
-        with snapshot() as database:
-            text = FleetMetrics(database, not collector.problem).text()
-        return flask.Response(text, content_type=CONTENT_TYPE_PLAIN_0_0_4)
-
-    return app
+    def trouble(self) -> str | None:
+        return self.problem if self.tried.is_set() else "The dashboard is starting."
 
 
 @contextlib.contextmanager
-def running_dashboard(broker: BrokerConfig, state_dir: Path, host: str, port: int) -> Iterator[str]:
+def _pruning(store: Store) -> Iterator[None]:
+    """On a thread of its own, so that data expires on time while the broker is away too."""
+    stop = threading.Event()
+
+    def prune() -> None:
+        more = False
+        while not stop.wait(GATHER_S if more else PRUNE_EVERY_S):
+            try:
+                more = store.prune()
+            except sqlite3.Error as error:
+                more = False
+                log.error("cannot delete expired rows: %s", error)
+
+    thread = threading.Thread(target=prune, name="pruning", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+@contextlib.contextmanager
+def running_dashboard(
+    broker: BrokerConfig, state_dir: Path, host: str, port: int, settings: DashboardConfig | None = None
+) -> Iterator[str]:
     """Collects and serves on threads of its own, and gives the page's address. Port 0 picks a free one."""
+    settings = settings or DashboardConfig()
+    check_access(host, settings)
     check_credentials(broker)
+    tls = (settings.cert_file, settings.key_file) if settings.cert_file and settings.key_file else None
     with contextlib.ExitStack() as stack:
         stack.enter_context(own_folder(state_dir))
         try:
@@ -121,7 +94,9 @@ def running_dashboard(broker: BrokerConfig, state_dir: Path, host: str, port: in
         except sqlite3.Error as error:
             raise InputError(f"{state_dir / FILE_NAME}: {error}") from error
         collector = Collector(broker, store)
-        url = stack.enter_context(serving(dashboard_app(host, state_dir, collector), host, port))
+        app = dashboard_app(host, settings, state_dir, store, collector.trouble)
+        url = stack.enter_context(serving(app, host, port, tls))
         stack.enter_context(collector)
+        stack.enter_context(_pruning(store))
         collector.tried.wait()
         yield url

@@ -1,27 +1,27 @@
-"""What the dashboard remembers: hourly tallies and not the decisions, so that a page costs the same at any traffic."""
+"""The dashboard's database: its tables, and how long their rows are kept.
 
-import itertools
+A page never adds up decisions. It reads hourly sums, and reaches single decisions through an index.
+"""
+
+import contextlib
 import sqlite3
+import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from facegate.decision.verdict import Decision
-from facegate.files import open_database
-from facegate.messaging.messages import ALERT, DECISION, HEALTH, STATUS, Alert, Health, Status
+from facegate.files import open_database, stored_format
 
 FILE_NAME = "dashboard.sqlite"
-FORMAT = 1
+FORMAT = 2
 FLEET = ""  # in place of a device, in the rows that sum over all of them
-BINS = 20
-KEEP_S = 7 * 86_400
-MAX_MESSAGE_BYTES = 64 << 10  # a decision has about 600
-MAX_NAME_LENGTH = 256
-MAX_CUES = 16  # a gate names its own, and each adds rows
-MAX_SEQUENCE = 1 << 62
+HOUR_S, DAY_S = 3600, 86_400
+KEEP_S = 7 * DAY_S
+KEEP_LONG_S = 90 * DAY_S  # officers' marks, and urgent alerts that nobody has acknowledged
+PRUNE_BATCH = 500  # rows of a table in one transaction, so that messages and marks do not wait
+WRITER_CACHE_KIB = 32 << 10  # holds the page at which each of 1,000 gates is adding to each table
 
-TABLES = """
+FORMAT_1 = """
 CREATE TABLE dashboard (id TEXT NOT NULL, duplicates INTEGER NOT NULL, unreadable INTEGER NOT NULL);
 INSERT INTO dashboard VALUES (lower(hex(randomblob(8))), 0, 0);
 CREATE TABLE gates (device TEXT PRIMARY KEY, status TEXT, health BLOB, heard_at REAL) WITHOUT ROWID;
@@ -44,107 +44,132 @@ CREATE INDEX alert_age ON alerts (time);
 CREATE INDEX alerts_of_gate ON alerts (device, time)
 """
 
+FORMAT_2 = """
+ALTER TABLE gates ADD source TEXT;
+ALTER TABLE gates ADD health_sent_at REAL;
+ALTER TABLE gates ADD health_arrived_at REAL;
+UPDATE gates SET source = coalesce(
+    json_extract(CAST(health AS TEXT), '$.source'), (SELECT min(source) FROM totals WHERE device = gates.device)
+);
+
+ALTER TABLE tallies ADD genuine_alarms INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tallies ADD confirmed_alarms INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tallies ADD genuine_referrals INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tallies ADD confirmed_referrals INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE fleet_tallies (
+    source TEXT, hour INTEGER, decisions INTEGER, alarms INTEGER, referrals INTEGER,
+    genuine_alarms INTEGER DEFAULT 0, confirmed_alarms INTEGER DEFAULT 0,
+    genuine_referrals INTEGER DEFAULT 0, confirmed_referrals INTEGER DEFAULT 0, PRIMARY KEY (source, hour)
+) WITHOUT ROWID;
+INSERT INTO fleet_tallies (source, hour, decisions, alarms, referrals)
+    SELECT source, hour, sum(decisions), sum(alarms), sum(referrals) FROM tallies GROUP BY source, hour;
+CREATE TABLE reason_tallies (
+    source TEXT, hour INTEGER, device TEXT, reason TEXT, count INTEGER, PRIMARY KEY (source, hour, device, reason)
+) WITHOUT ROWID;
+CREATE TABLE counters (
+    name TEXT, device TEXT, source TEXT, label TEXT, count REAL, PRIMARY KEY (name, device, source, label)
+) WITHOUT ROWID;
+
+ALTER TABLE alerts ADD source TEXT;
+ALTER TABLE alerts ADD decision TEXT;
+ALTER TABLE alerts ADD urgent INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE alerts ADD acknowledged_at REAL;
+ALTER TABLE alerts ADD acknowledged_by TEXT;
+ALTER TABLE alerts ADD note TEXT;
+ALTER TABLE alerts ADD payload BLOB;
+UPDATE alerts SET source = (SELECT source FROM gates WHERE device = alerts.device),
+    urgent = kind IN ('attack', 'morph_suspected', 'reference_mismatch', 'live_morph');
+CREATE INDEX alerts_of_decision ON alerts (device, decision);
+CREATE INDEX alerts_by_urgency ON alerts (urgent, time, source, kind, device, state, acknowledged_at);
+CREATE INDEX alerts_by_kind ON alerts (kind, source, device, state, acknowledged_at);
+
+CREATE TABLE decisions (
+    number INTEGER PRIMARY KEY, key INTEGER NOT NULL, transaction_key INTEGER, device TEXT, source TEXT, outcome TEXT,
+    time_ms INTEGER, mark TEXT, packed BLOB
+);
+CREATE UNIQUE INDEX decisions_by_key ON decisions (key);
+CREATE INDEX decisions_by_transaction ON decisions (transaction_key) WHERE transaction_key IS NOT NULL;
+CREATE INDEX decisions_of_fleet ON decisions (source, outcome, time_ms, number, mark);
+CREATE INDEX decisions_of_gate ON decisions (device, source, outcome, time_ms, number, mark);
+CREATE TABLE decisions_by_reason (
+    source TEXT, reason TEXT, time_ms INTEGER, number INTEGER, device TEXT, outcome TEXT, mark TEXT,
+    PRIMARY KEY (source, reason, time_ms, number)
+) WITHOUT ROWID;
+CREATE TABLE samples (day INTEGER, device TEXT, payload BLOB, UNIQUE (day, device));
+CREATE TABLE withdrawals (key INTEGER PRIMARY KEY, time REAL, reason TEXT);
+CREATE INDEX withdrawal_age ON withdrawals (time);
+
+CREATE TABLE marks (
+    key INTEGER, source TEXT, time REAL, device TEXT, decision TEXT, transaction_id TEXT, outcome TEXT, reasons TEXT,
+    mark TEXT, marked_by TEXT, marked_at REAL, note TEXT, replaced INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX marks_of_decision ON marks (key);
+CREATE INDEX mark_age ON marks (time)
+"""
+
+_SOURCES = "source IN (SELECT source FROM totals)"
+_OUTCOMES = f"{_SOURCES} AND outcome IN (SELECT outcome FROM totals)"
+_REASONS = f"{_SOURCES} AND reason IN (SELECT label FROM counters WHERE name = 'reasons')"
+_OWNERS = f"{_SOURCES} AND device IN (SELECT device FROM totals UNION SELECT '{FLEET}')"
+_DONE_WITH = "time < :long_ago OR NOT urgent OR acknowledged_at < :oldest"
+EXPIRED = {  # each table's key, and a condition that names the leading columns of an index so that nothing is scanned
+    "decisions_by_reason": ("source, reason, time_ms, number", f"{_REASONS} AND time_ms < 1000 * :oldest"),
+    "decisions": ("number", f"{_OUTCOMES} AND time_ms < 1000 * :oldest"),
+    "withdrawals": ("key", "time < :oldest"),
+    "seen": ("device, id", "time < :oldest"),
+    "alerts": ("rowid", f"urgent IN (0, 1) AND time < :oldest AND ({_DONE_WITH})"),
+    "marks": ("rowid", "time < :long_ago"),
+    "tallies": ("source, hour, device", f"{_SOURCES} AND hour < :hour"),
+    "fleet_tallies": ("source, hour", f"{_SOURCES} AND hour < :hour"),
+    "reason_tallies": ("source, hour, device, reason", f"{_SOURCES} AND hour < :hour"),
+    "scores": ("device, source, hour, name, bin", f"{_OWNERS} AND hour < :hour"),
+}
+
 
 def hour_of(time_s: float) -> int:
-    return int(time_s // 3600)
+    return int(time_s // HOUR_S)
 
 
 class Store:
-    """One for each thread. Changes are on disk after `with store.database:` ends."""
+    """Any thread may use it. Writers take turns; readers wait for nobody."""
 
     def __init__(self, state_dir: Path) -> None:
-        self.database: sqlite3.Connection = open_database(state_dir / FILE_NAME, TABLES, FORMAT)
+        self._path, self._lock = state_dir / FILE_NAME, threading.Lock()
+        self.database = open_database(self._path, f"{FORMAT_1}; {FORMAT_2}", FORMAT)
+        if stored_format(self.database, self._path, FORMAT) == 1:
+            self.database.executescript(f"BEGIN; {FORMAT_2}; PRAGMA user_version = {FORMAT}; COMMIT")
+        self.database.execute(f"PRAGMA cache_size = -{WRITER_CACHE_KIB}")
+        self.database.execute("PRAGMA secure_delete = ON")  # an erased or expired transaction id leaves no trace
+        self.id: str = self.database.execute("SELECT id FROM dashboard").fetchone()[0]
 
     def close(self) -> None:
-        self.database.close()
+        with self._lock:
+            self.database.close()
 
-    @property
-    def id(self) -> str:
-        return str(self.database.execute("SELECT id FROM dashboard").fetchone()[0])
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, which is on disk when the block ends."""
+        with self._lock, self.database:
+            yield self.database
 
-    def take_in(self, topic: str, payload: bytes) -> None:
-        """Counts a duplicate or an unreadable message, and otherwise ignores it."""
-        _, device, name = topic.split("/")
-        try:
-            if not (0 < len(device) <= MAX_NAME_LENGTH and len(payload) <= MAX_MESSAGE_BYTES):
-                raise ValueError
-            fresh = self._dispatch(device, name, payload)
-        except (ValidationError, ValueError):
-            self.database.execute("UPDATE dashboard SET unreadable = unreadable + 1")
-        else:
-            if not fresh:
-                self.database.execute("UPDATE dashboard SET duplicates = duplicates + 1")
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """A snapshot, so that the figures on a page agree with each other."""
+        with contextlib.closing(sqlite3.connect(self._path)) as database:
+            database.execute("BEGIN")
+            yield database
 
-    def _dispatch(self, device: str, name: str, payload: bytes) -> bool:
-        if name == DECISION.name:
-            return self._decision(device, Decision.model_validate_json(payload))
-        if name == ALERT.name:
-            return self._alert(device, Alert.model_validate_json(payload))
-        if not payload:  # an operator cleared the retained message of a retired gate
-            self.database.execute("DELETE FROM gates WHERE device = ?", [device])
-        elif name == STATUS.name:
-            self._update_gate(device, "status", Status(payload.decode()))
-        elif name == HEALTH.name:
-            Health.model_validate_json(payload)
-            self._update_gate(device, "health", payload)
-        return True
-
-    def _update_gate(self, device: str, column: str, value: object) -> None:
-        change = f"INSERT INTO gates (device, {column}, heard_at) VALUES (?, ?, ?) ON CONFLICT DO UPDATE"
-        self.database.execute(
-            f"{change} SET {column} = excluded.{column}, heard_at = excluded.heard_at", [device, value, time.time()]
-        )
-
-    def _alert(self, device: str, alert: Alert) -> bool:
-        row = [device, alert.id, min(alert.time.timestamp(), time.time()), alert.kind, alert.state, alert.detail]
-        return self.database.execute("INSERT OR IGNORE INTO alerts VALUES (?, ?, ?, ?, ?, ?)", row).rowcount == 1
-
-    def _decision(self, device: str, decision: Decision) -> bool:
-        if decision.sequence > MAX_SEQUENCE:
-            raise ValueError
-        execute, time_s = self.database.execute, min(decision.time.timestamp(), time.time())
-        new_id = execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", [device, decision.id, time_s]).rowcount == 1
-        if not new_id:
-            return False
-        if not self._extend_run(device, decision.epoch, decision.sequence) and time_s < time.time() - KEEP_S:
-            return False  # too old for its id to have been kept
-        hour, source, outcome = hour_of(time_s), decision.source, decision.outcome
-        alarm, referral = outcome == "attack", outcome == "undetermined"
-        count = "ON CONFLICT DO UPDATE SET count = count + 1"
-        execute("INSERT OR IGNORE INTO gates (device) VALUES (?)", [device])
-        execute(f"INSERT INTO totals VALUES (?, ?, ?, 1) {count}", [device, source, outcome])
-        execute(
-            "INSERT INTO tallies VALUES (?, ?, ?, 1, ?, ?) ON CONFLICT DO UPDATE SET decisions = decisions + 1,"
-            " alarms = alarms + excluded.alarms, referrals = referrals + excluded.referrals",
-            [source, hour, device, alarm, referral],
-        )
-        scores = {"pad": decision.pad.score} | decision.morph.scores
-        scores |= {f"cue {name}": score for name, score in itertools.islice(decision.pad.cues, MAX_CUES)}
-        rows = [
-            (owner, source, hour, name, min(int(score * BINS), BINS - 1))
-            for name, score in scores.items()
-            if score is not None
-            for owner in (device, FLEET)
-        ]
-        self.database.executemany(f"INSERT INTO scores VALUES (?, ?, ?, ?, ?, 1) {count}", rows)
-        return True
-
-    def _extend_run(self, device: str, epoch: str, sequence: int) -> bool:
-        """Keeps sequence numbers as unbroken runs, with the gaps between them. False if a run holds this one."""
-        execute, stream = self.database.execute, "device = ? AND epoch = ?"
-        query = f"SELECT first, last FROM runs WHERE {stream} AND first <= ? ORDER BY first DESC LIMIT 1"
-        before = execute(query, [device, epoch, sequence]).fetchone()
-        if before and sequence <= before[1]:
-            return False
-        first = before[0] if before and before[1] == sequence - 1 else sequence
-        after = execute(f"DELETE FROM runs WHERE {stream} AND first = ? RETURNING last", [device, epoch, sequence + 1])
-        last = max([sequence, *(row[0] for row in after)])
-        execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", [device, epoch, first, last])
-        return True
-
-    def prune(self) -> None:
-        oldest_s = time.time() - KEEP_S
-        for table in ("seen", "alerts"):
-            self.database.execute(f"DELETE FROM {table} WHERE time < ?", [oldest_s])
-        for table in ("tallies", "scores"):
-            self.database.execute(f"DELETE FROM {table} WHERE hour < ?", [hour_of(oldest_s)])
+    def prune(self) -> bool:
+        """Deletes a batch of expired rows. True if more may remain."""
+        now_s = time.time()
+        limits = {"oldest": now_s - KEEP_S, "long_ago": now_s - KEEP_LONG_S, "hour": hour_of(now_s - KEEP_S)}
+        more = False
+        with self.writing() as database:
+            for table, (key, expired) in EXPIRED.items():
+                batch = database.execute(f"SELECT {key} FROM {table} WHERE {expired} LIMIT {PRUNE_BATCH}", limits)
+                places = ", ".join("?" * len(batch.description))
+                deleted = database.executemany(f"DELETE FROM {table} WHERE ({key}) = ({places})", batch.fetchall())
+                more |= deleted.rowcount == PRUNE_BATCH
+            if not more:  # a decision cannot be unpacked without its day's sample
+                database.execute("DELETE FROM samples WHERE day < ?", [limits["oldest"] // DAY_S])
+        return more
