@@ -27,7 +27,7 @@ class Evidence:
         self.cues, self.fusion, self._policy = policy.start_cues(bundle), FaceFusion(), policy
         self._required = [cue for cue in self.cues if policy.requires(cue)]
         self.frames = self._depth_frames = self._assessed_frames = 0
-        self._assessed_ready = self.rendered = False
+        self._assessed_ready = False
         self._hindrances: Counter[Flaw] = Counter()
         self._best: TrackedFrame | None = None
 
@@ -35,7 +35,6 @@ class Evidence:
         if not tracked.usable:
             return
         self.frames += 1
-        self.rendered = tracked.frame.rendered
         self._hindrances.update(tracked.hindrances)
         self._depth_frames += tracked.has_depth
         for cue in self.cues:

@@ -142,9 +142,7 @@ class Presentation:
             return Morph(live=live, threshold=THRESHOLD), [] if blameless else [Reason.REFERENCE_UNREADABLE]
 
         comparable = scorer.can_compare(reference.face)
-        found = (
-            scorer.compare(reference.face, face, rendered=judged.rendered) if judged and face and comparable else None
-        )
+        found = scorer.compare(reference.face, face) if face and comparable else None
         single, differential = finite(reference.score), finite(found.differential) if found else None
         stranger = found is not None and not found.same_person
         lacks = {

@@ -17,7 +17,7 @@ from facegate.messaging.messages import ReferenceScan
 from facegate.processes import cause_of_death, start_child
 from facegate.scans.faces import NAME
 from facegate.service.host import release_memory
-from facegate.service.reference_worker import CPU_LIMIT_S, MAX_ANSWER_BYTES, PICTURE_SIDES_PX, RUN, unpacked
+from facegate.service.reference_worker import MAX_ANSWER_BYTES, PICTURE_SIDES_PX, RUN, unpacked
 from facegate_models.engine import Engine, Network
 from facegate_models.errors import InputError
 from facegate_models.face.networks import FOLDER
@@ -144,7 +144,7 @@ class ReferenceReader:
         except (EOFError, OSError) as error:
             cause = f"its reader died ({cause_of_death(worker)})"
             if worker.returncode == -signal.SIGPROF:
-                cause = f"no face found within {CPU_LIMIT_S:g} s; crop it to the face, or save it as binary PLY or GLB"
+                cause = "no face found within the time limit; crop it to the face, or save it as binary PLY or GLB"
             elif timer.finished.is_set():
                 cause = f"its reader gave no answer in {patience_s:g} s"
             raise WorkerLost(cause) from error

@@ -30,6 +30,7 @@ from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D, grid_shape
 
 CPU_LIMIT_S = 1.1  # for one reference, with its networks' runs; processor time, so a busy machine refuses no sound one
+YARDSTICK, YARDSTICK_S, SLOWEST = 1_000_000, 0.025, 5  # a machine that takes longer to count that far gets more time
 MEMORY_LIMIT_BYTES = 512 << 20  # with the rest of the service, under 1 GB
 NICENESS = 3  # on a single core, the frame loop comes first
 
@@ -68,10 +69,13 @@ class TimeLimit:
     """SIGPROF ends the process, even inside a library's loop."""
 
     def __init__(self) -> None:
+        began_s = time.process_time()
+        sum(range(YARDSTICK))
+        self._limit_s = CPU_LIMIT_S * min(max((time.process_time() - began_s) / YARDSTICK_S, 1), SLOWEST)
         self._ends_at = 0.0
 
     def begin(self) -> None:
-        self._ends_at = time.process_time() + CPU_LIMIT_S
+        self._ends_at = time.process_time() + self._limit_s
         self.charge(0)
 
     def charge(self, spent_s: float) -> None:

@@ -58,12 +58,12 @@ class MorphScorer:
     def can_compare(self, reference: Face3D) -> bool:
         return not reference.flat or matcher_of(self._bundle) is not None
 
-    def compare(self, reference: Face3D, live: Face3D, *, rendered: bool = False) -> Comparison:
-        """By embedding, if there is a matcher and both have colour. Matchers cannot tell `rendered` people apart."""
+    def compare(self, reference: Face3D, live: Face3D) -> Comparison:
+        """By embedding, if there is a matcher and both have colour."""
         flat = reference.flat or live.flat
         pictures = pictures_of(reference), pictures_of(live, flat=flat)
         evidence: Evidence
-        if all(pictures) and (flat or not rendered) and (matcher := matcher_of(self._bundle)):
+        if all(pictures) and (matcher := matcher_of(self._bundle)):
             evidence, metric, difference = "embedding", matcher.metric, matcher.difference(*pictures)
         elif flat:
             raise InputError(NO_MATCHER)

@@ -45,7 +45,7 @@ def evaluate_bundle(scorer: MorphScorer, trials: Trials) -> list[list[Row]]:
         return face if color else replace(face, color=None)
 
     def compare(trial: Trial, kind: str, color: bool) -> Comparison:
-        return scorer.compare(shown(trial.reference(kind), color), trial.faces["live"], rendered=not trials.real)
+        return scorer.compare(shown(trial.reference(kind), color), trial.faces["live"])
 
     kinds, evidence = list(trials.each[0].faces), []
     scores: dict[str, dict[str, Array]] = {}
