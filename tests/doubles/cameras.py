@@ -42,10 +42,16 @@ class Scripted(Camera):
             print(time.monotonic(), file=log)
         (self.folder / "pid").write_text(str(os.getpid()))
         self._check_cable()
+        if self.told("wedged"):
+            raise CameraError("does not start")
         serial = (self.folder / "serial").read_text() if self.told("serial") else "S1"
         self.info = CameraInfo("Scripted", serial, 30)
         self._pictures, self._last, self._held = self.pictures(), None, False
         self._clock, self._due_s = itertools.count(), 0
+
+    @classmethod
+    def reset(cls, address):
+        Path(address, "wedged").unlink(missing_ok=True)
 
     def told(self, name):
         return (self.folder / name).exists()

@@ -18,18 +18,30 @@ MANUAL_OPTIONS = {  # a D435's least, most, step and default
     rs.option.gain: (0, 128, 1, 64),
     rs.option.white_balance: (2800, 6500, 10, 4600),
 }
+DEPTH_OPTIONS = {
+    rs.option.visual_preset: 3,
+    rs.option.emitter_enabled: 0,
+    rs.option.emitter_on_off: 1,
+}  # as another program left them
 BASELINE_M = 0.015
 DEPTH_FOCAL_PX = 600
 
 
 class Device:
-    def __init__(self, serial="A1", usb="3.2", modes=USB_3, unit_m=0.001, color_format=rs.format.rgb8, focal=1.25):
+    def __init__(
+        self, serial="A1", usb="3.2", modes=USB_3, unit_m=0.001, color_format=rs.format.rgb8, focal=1.25, stuck=()
+    ):
         self.unit_m, self.color_format = unit_m, color_format
         self.device = rs.software_device()
         self.device.register_info(rs.camera_info.serial_number, serial)
         self.device.register_info(rs.camera_info.usb_type_descriptor, usb)
         self.depth, self.color = self.device.add_sensor("Stereo Module"), self.device.add_sensor("RGB Camera")
         self.depth.add_read_only_option(rs.option.depth_units, unit_m)
+        self.depth.add_read_only_option(rs.option.stereo_baseline, 50)
+        for option, left_at in DEPTH_OPTIONS.items():
+            allowed = rs.option_range()
+            allowed.min, allowed.max, allowed.step, allowed.default = 0, 5, 1, left_at
+            self.depth.add_option(option, allowed, option not in stuck)
         for option in COLOR_OPTIONS:
             switch = rs.option_range()
             switch.min, switch.max, switch.step = 0, 1, 1

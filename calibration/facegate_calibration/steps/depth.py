@@ -174,7 +174,7 @@ def check_on_chip(source: str, flash: bool) -> Check:
     name, _, serial = source.partition(":")
     if name != "realsense":
         raise InputError(f"{source}: --on-chip and --flash need a live RealSense")
-    from facegate.sensors.realsense import on_chip_health
+    from facegate.sensors.on_chip import on_chip_health
 
     try:
         health = on_chip_health(serial, flash)

@@ -12,14 +12,26 @@ from facegate_models.errors import InputError
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="The archive.  [default: facegate-VERSION.tar]")
 @click.option("--bundle", type=PATH, metavar="DIR", help="Pack this model bundle alone, and no software.")
 @click.option("--realsense/--no-realsense", default=True, help="Include the RealSense library.")
-def package(output: Path | None, bundle: Path | None, realsense: bool) -> None:
+@click.option(
+    "--platform",
+    "machine",
+    type=click.Choice(["x86_64", "aarch64"]),
+    help="The gate's processor.  [default: this one's]",
+)
+@click.option(
+    "--python",
+    type=click.Choice([f"3.{minor}" for minor in range(11, 16)]),
+    help="The gate's Python.  [default: this one]",
+)
+def package(output: Path | None, bundle: Path | None, realsense: bool, machine: str | None, python: str | None) -> None:
     """Build one archive that installs on a gate with no network.
 
-    It holds this facegate, its libraries and models, the systemd unit and an installer. Build it with the gate's Python
-    version and processor type. pip fetches the libraries. Run `facegate models fetch` first.
+    It holds this facegate, its libraries and models, the systemd unit and an installer. pip fetches the libraries.
+    Run `facegate models fetch` first.
     """
     from facegate.deploy.archive import bundle_archive, software_archive
     from facegate.deploy.installer import sha256
+    from facegate.deploy.wheels import Target
     from facegate_models.fetched import DLIB, SIGLIP, find_fetched
 
     if output and (output.suffix != ".tar" or not output.parent.is_dir()):
@@ -31,7 +43,10 @@ def package(output: Path | None, bundle: Path | None, realsense: bool) -> None:
     for name, consequence in without.items():
         if not bundle and find_fetched(name) is None:
             click.echo(f"Warning: this archive will lack {consequence}; run `facegate models fetch` first", err=True)
-    archive = bundle_archive(output, bundle) if bundle else software_archive(output, realsense=realsense)
+    target = Target(python or Target.python, machine or Target.machine)
+    archive = bundle_archive(output, bundle) if bundle else software_archive(output, target=target, realsense=realsense)
+    if realsense and not bundle and target.machine == "aarch64":
+        click.echo("Note: RealSense's library for aarch64 needs glibc 2.38 on the gate, as Ubuntu 24.04 has", err=True)
     click.echo(f"{sha256(archive)}  {archive}")
 
 

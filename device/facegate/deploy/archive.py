@@ -7,7 +7,6 @@ import importlib.util
 import io
 import json
 import shutil
-import sys
 import tarfile
 import tempfile
 import zipfile
@@ -16,15 +15,13 @@ from importlib.metadata import distribution, distributions, version
 from pathlib import Path
 
 from facegate.deploy import installer
+from facegate.deploy.wheels import Target, download, download_libraries
 from facegate.files import atomically
 from facegate_models.bundle import MANIFEST, Bundle
-from facegate_models.errors import InputError
 from facegate_models.fetched import DLIB, SIGLIP, find_fetched, read_fetched
 
 PACKAGES = ("facegate_models", "facegate", "facegate_calibration", "facegate_export")
 METADATA_FILES = ("METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE", "licenses/NOTICE")
-
-DOWNLOAD_TIMEOUT_S = 3600
 
 
 def package_folder(name: str) -> Path:
@@ -75,18 +72,22 @@ def stage_models(stage: Path) -> None:
             shutil.copyfile(folder / name, copy / name)
 
 
-def software_archive(output: Path | None, *, realsense: bool) -> Path:
-    """This facegate and its libraries, at the versions installed here, for this Python and processor."""
+def software_archive(output: Path | None, *, target: Target, realsense: bool) -> Path:
+    """This facegate and its libraries, at the versions installed here."""
     shipped = Bundle.load(None).path.relative_to(package_folder("facegate_models").parent)
-    manifest = {"kind": "software", "platform": installer.target_platform(), "shipped_bundle": str(shipped)}
+    manifest = {
+        "kind": "software",
+        "platform": installer.platform_name(target.python, target.machine),
+        "shipped_bundle": str(shipped),
+    }
     with tempfile.TemporaryDirectory() as scratch:
         stage, pins = Path(scratch, "stage"), Path(scratch, "pins.txt")
         (stage / "wheels").mkdir(parents=True)
         stage_models(stage)
         pins.write_text("".join(f"{d.name}=={d.version}\n" for d in distributions() if d.name != "facegate"))
         wheel = write_wheel(stage / "wheels")
-        _download(stage / "wheels", pins, f"{wheel}[realsense]" if realsense else str(wheel))
-        _download(stage / "pip", pins, "pip")
+        download_libraries(wheel, pins, target, realsense=realsense)
+        download(stage / "pip", pins, target, "pip")
         shutil.copytree(systemd_folder(), stage / "systemd")
         return write_archive(stage, f"facegate-{version('facegate')}", manifest, output)
 
@@ -98,14 +99,6 @@ def bundle_archive(output: Path | None, folder: Path) -> Path:
             Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, Path(scratch, name))
         return write_archive(Path(scratch), f"facegate-bundle-{bundle.id[:12]}", {"kind": "bundle"}, output)
-
-
-def _download(folder: Path, pins: Path, requirement: str) -> None:
-    options = ["--quiet", "--only-binary=:all:", "--constraint", pins, "--dest", folder]
-    try:
-        installer.run(sys.executable, "-m", "pip", "download", *options, requirement, timeout_s=DOWNLOAD_TIMEOUT_S)
-    except installer.Failure as failure:
-        raise InputError(f"pip could not fetch the libraries: {failure}") from failure
 
 
 def write_archive(stage: Path, name: str, manifest: dict[str, str], output: Path | None) -> Path:

@@ -44,8 +44,12 @@ def sha256(path: Path) -> str:
     return digest.hexdigest()
 
 
+def platform_name(python: str, machine: str) -> str:
+    return f"Python {python} on {machine}"
+
+
 def target_platform() -> str:
-    return f"Python {sys.version_info.major}.{sys.version_info.minor} on {platform.machine()}"
+    return platform_name(f"{sys.version_info.major}.{sys.version_info.minor}", platform.machine())
 
 
 def run(*command: object, timeout_s: float = STEP_TIMEOUT_S) -> str:

@@ -54,6 +54,10 @@ class Camera(ABC):
     def __init__(self, address: str) -> None:
         """Opens the camera and starts it. `address` is what follows the colon in SOURCE, or empty."""
 
+    @classmethod  # noqa: B027  (optional)
+    def reset(cls, address: str) -> None:
+        """Restarts a camera that keeps failing to open, and returns once it is back. The service alone calls it."""
+
     @abstractmethod
     def read(self) -> Frame | RawFrame:
         """Blocks until the next colour and depth of one instant. Raises CameraError if the camera is lost."""

@@ -27,6 +27,7 @@ from facegate_models.frame import Frame
 STALL_S = 1.5  # a fault must be known within 2 s
 OPENING_S = 20.0  # until the first frame: a cold start of Python, the SDK and the camera
 FIRST_RETRY_S, LAST_RETRY_S = 0.25, 5.0
+RESET_AFTER, RESET_EVERY = 3, 12  # tries in a row that gave no frame; then about once a minute
 HEALTHY_S = 5.0  # a process that streamed for this long resets the back-off
 QUEUE_FRAMES = 10  # rides out a slow disk, or the scoring of a presentation
 POLL_S = 0.1
@@ -56,10 +57,18 @@ class Closing(Exception):
 class Capture:
     """A camera and the simulator drop their oldest frames for a slow reader. A recording waits, and loses none.
 
+    Only the camera's owner `may_reset` it: a tool that cannot open it would otherwise cut off the running service.
     The profile's corrections apply to a camera alone, and one with another serial gives only faults.
     """
 
-    def __init__(self, source: str, profile: Profile | None = None, settings: CameraConfig | None = None) -> None:
+    def __init__(
+        self,
+        source: str,
+        profile: Profile | None = None,
+        settings: CameraConfig | None = None,
+        *,
+        may_reset: bool = False,
+    ) -> None:
         self._source, self._profile, self.settings = parse_source(source), profile, settings or CameraConfig()
         self.kind = self._source.kind
         if self.kind == "recording":
@@ -69,6 +78,7 @@ class Capture:
         self.dropped = 0
         self._received = 0
         self._meter, self._being_read = PaceMeter(), False
+        self._may_reset, self._failures = may_reset, 0
         self._last_s: float | None = None
         self._request = CameraRequest()
         self._items: deque[Frame | SensorFault] = deque()
@@ -138,6 +148,8 @@ class Capture:
                     return
                 except CameraError as error:
                     self._report(SensorFault(str(error), isinstance(error, WrongProfile)))
+                    opened = self._received > received or isinstance(error, WrongProfile)
+                    self._failures = 0 if opened else self._failures + 1
                 except Exception as error:  # out of memory, processes or descriptors: it may pass
                     self._report(SensorFault(f"the sensor process cannot be run: {error!r}"))
             if self._received > received and time.monotonic() - started_s > HEALTHY_S:
@@ -171,7 +183,8 @@ class Capture:
         patience_s, offset_s, self._meter = OPENING_S, None, PaceMeter()
         try:
             played = self._received * (self.kind == "recording")
-            connection.send(CaptureSetup(self._source, corrections, self.settings, played))
+            reset = self._may_reset and self._failures % RESET_EVERY == RESET_AFTER
+            connection.send(CaptureSetup(self._source, corrections, self.settings, played, reset))
             while True:
                 match self._receive(connection, patience_s):
                     case CameraInfo() as info:

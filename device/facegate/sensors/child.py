@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import pkgutil
 import sys
 import time
 from collections.abc import Iterator
@@ -58,6 +59,8 @@ def in_real_time(frames: Iterator[Frame]) -> Iterator[Frame]:
 
 def serve(setup: CaptureSetup, sender: FrameSender) -> None:
     if setup.source.kind == "camera":
+        if setup.reset:
+            pkgutil.resolve_name(setup.source.driver).reset(setup.source.address)
         with contextlib.closing(setup.source.open_camera()) as camera:
             sender.connection.send(camera.info)
             live = LiveCamera(camera, setup.corrections, setup.settings)

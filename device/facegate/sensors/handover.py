@@ -25,6 +25,8 @@ class CaptureSetup:
     settings: CameraConfig
     skip_frames: int
     """Of a recording, which goes on where the last process left it."""
+    reset: bool = False
+    """The camera is to be restarted before it is opened."""
 
 
 @dataclass(frozen=True)

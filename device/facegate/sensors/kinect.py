@@ -14,6 +14,7 @@ SUBDEVICE_CAMERA = 2
 RESOLUTION_MEDIUM, VIDEO_RGB = 1, 0
 DEPTH_11BIT, DEPTH_REGISTERED = 0, 4
 FLAG_AUTO_EXPOSURE, FLAG_AUTO_WHITE_BALANCE = 1 << 14, 1 << 1
+FLAG_NEAR_MODE = 1 << 18  # only the Windows model has it
 
 WIDTH, HEIGHT, FPS = 640, 480, 30
 TICKS_A_SECOND = 60_000_000  # of a 32-bit counter, which wraps every 72 s
@@ -22,6 +23,7 @@ MAX_SKEW_TICKS = 0.55 * TICKS_A_SECOND / FPS  # the two sensors run freely, up t
 COLOR_CAMERA = Intrinsics(WIDTH, HEIGHT, 525, 525, 319.5, 239.5)
 DEPTH_CAMERA = Intrinsics(WIDTH, HEIGHT, 580, 580, 319.5, 239.5)
 DEPTH_TO_COLOR = np.array([[1, 0, 0, -0.025], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
+NEAREST_M, NEAREST_IN_NEAR_MODE_M = 0.8, 0.4  # as rated
 FARTHEST_RAW = 1050  # 9.4 m; beyond it the conversion to metres blows up, and 2047 means unknown
 
 
@@ -74,7 +76,7 @@ class Kinect(Camera):
         if library.freenect_init(ctypes.byref(self._context), None) < 0:
             raise CameraError("libfreenect cannot reach USB; check that /dev/bus/usb is there")
         library.freenect_select_subdevices(self._context, SUBDEVICE_CAMERA)
-        self.info = CameraInfo("Kinect v1", self._open(address), FPS)
+        serial = self._open(address)
 
         # Listed, not asked for: a library without registered depth aborts the process when asked.
         modes = {
@@ -98,6 +100,8 @@ class Kinect(Camera):
         )
         if min(statuses) < 0:
             raise CameraError("the Kinect does not start; check its power supply, and give it a USB port of its own")
+        near = self._set_flag(FLAG_NEAR_MODE, True)
+        self.info = CameraInfo("Kinect v1", serial, FPS, nearest_m=NEAREST_IN_NEAR_MODE_M if near else NEAREST_M)
 
     def _open(self, wanted: str) -> str:
         count = self._library.freenect_num_devices(self._context)
@@ -154,9 +158,13 @@ class Kinect(Camera):
         return RawFrame(color, raw_to_metres(depth), COLOR_CAMERA, DEPTH_CAMERA, DEPTH_TO_COLOR, time_s)
 
     def hold(self, held: bool) -> None:
-        if hasattr(self._library, "freenect_set_flag"):
-            for flag in (FLAG_AUTO_EXPOSURE, FLAG_AUTO_WHITE_BALANCE):
-                self._library.freenect_set_flag(self._device, flag, int(not held))
+        for flag in (FLAG_AUTO_EXPOSURE, FLAG_AUTO_WHITE_BALANCE):
+            self._set_flag(flag, not held)
+
+    def _set_flag(self, flag: int, on: bool) -> bool:
+        """False if the camera refuses. fakenect has no flags."""
+        set_flag = getattr(self._library, "freenect_set_flag", None)
+        return set_flag is not None and bool(set_flag(self._device, flag, int(on)) >= 0)
 
     def close(self) -> None:
         self._library.freenect_close_device(self._device)

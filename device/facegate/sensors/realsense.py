@@ -2,7 +2,8 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,7 +43,16 @@ RGB_CHANNELS = {
 AUTOMATIC = (rs.option.enable_auto_exposure, rs.option.enable_auto_white_balance)
 MANUAL = (rs.option.exposure, rs.option.gain)
 MAX_COARSE_EXPOSURE = 10_000  # a colour sensor counts in 0.1 ms up to this; a D405's counts further, in microseconds
-ON_CHIP_TIMEOUT_MS = 30_000
+DISPARITIES = 126  # that the depth chip searches, which sets the nearest distance
+RESET_S = 10.0  # the longest wait for a camera to come back
+# Settings outlast the program that made them. The preset covers the depth unit, the laser and the disparity shift.
+DEPTH_SETTINGS = {
+    rs.option.hdr_enabled: 0,
+    rs.option.visual_preset: int(rs.rs400_visual_preset.default),
+    rs.option.emitter_on_off: 0,
+    rs.option.emitter_enabled: 1,
+    rs.option.enable_auto_exposure: 1,
+}
 
 
 def new_context() -> Any:
@@ -62,6 +72,25 @@ def choose_device(devices: list[Any], serial: str) -> Any:
     if serial and serial not in attached:
         raise CameraError(f"RealSense {serial} is not attached; found {', '.join(attached)}")
     return attached[serial] if serial else devices[0]
+
+
+def sensor_of(device: Any, kind: Any) -> Any:
+    for sensor in device.query_sensors():
+        if any(stream.stream_type() == kind for stream in sensor.get_stream_profiles()):
+            return sensor
+    raise CameraError(f"this RealSense has no {kind.name} stream; a gate needs both depth and colour")
+
+
+def set_options(sensor: Any, values: Mapping[Any, float]) -> list[str]:
+    """Sets those that the sensor has, and names any that it refuses."""
+    refused = []
+    for option, value in values.items():
+        try:
+            if sensor.supports(option):
+                sensor.set_option(option, value)
+        except RuntimeError:
+            refused.append(option.name)
+    return refused
 
 
 def offered_modes(device: Any) -> list[tuple[Mode, Any]]:
@@ -117,36 +146,55 @@ class RealSense(Camera):
         try:
             # Asked first: with no camera, pipeline.start() blocks for 15 s.
             self._device = choose_device(self.attached(context), address)
+            depth_sensor = sensor_of(self._device, rs.stream.depth)
+            refused = set_options(depth_sensor, DEPTH_SETTINGS)
             self._pipeline = rs.pipeline(context)
             self._pipeline.set_device(self._device)
             mode = self._start()
-            self._color_sensor = next(
-                sensor
-                for sensor in self._device.query_sensors()
-                if any(stream.stream_type() == rs.stream.color for stream in sensor.get_stream_profiles())
-            )
-            # Settings outlast the program that made them, so each is made here.
+            self._color_sensor = sensor_of(self._device, rs.stream.color)
             self._set(rs.option.auto_exposure_priority, 0)  # or the frame rate drops in dim light
             self._automatic(True)
-            for sensor in self._device.query_sensors():
-                if sensor.supports(rs.option.emitter_enabled):
-                    sensor.set_option(rs.option.emitter_enabled, 1)
+            nearest_m = self._nearest_m(depth_sensor)
         except RuntimeError as error:
             remedy = "stop any program that uses it (the facegate service too), and check the udev rules"
             raise CameraError(f"the RealSense does not start ({error}); {remedy}") from error
         self._pairs = Pairs(self._pipeline)
         usb = describe(self._device, rs.camera_info.usb_type_descriptor)
+        warnings = {
+            f"connected by USB {usb}; use a USB 3 port and cable": usb.startswith("2"),
+            f"it refuses {', '.join(refused)}; unplug it for a moment, or update its firmware": refused,
+        }
         self.info = CameraInfo(
             model=describe(self._device, rs.camera_info.name),
             serial=describe(self._device, rs.camera_info.serial_number),
             fps=mode.fps,
-            warning=f"connected by USB {usb}; use a USB 3 port and cable" if usb.startswith("2") else None,
+            warning="; ".join(text for text, applies in warnings.items() if applies) or None,
             manual_exposure=all(map(self._color_sensor.supports, MANUAL)),
+            nearest_m=nearest_m,
         )
 
     @staticmethod
     def attached(context: Any) -> list[Any]:
         return list(context.query_devices())
+
+    @classmethod
+    def reset(cls, address: str) -> None:
+        context = new_context()
+        with contextlib.suppress(RuntimeError):  # opening it next gives the message
+            choose_device(cls.attached(context), address).hardware_reset()
+        for _ in range(round(RESET_S)):
+            time.sleep(1)  # it leaves the bus within this
+            with contextlib.suppress(RuntimeError, CameraError):
+                choose_device(cls.attached(context), address)
+                return
+
+    def _nearest_m(self, depth_sensor: Any) -> float | None:
+        if not depth_sensor.supports(rs.option.stereo_baseline):
+            return None
+        lens = (
+            self._pipeline.get_active_profile().get_stream(rs.stream.depth).as_video_stream_profile().get_intrinsics()
+        )
+        return float(lens.fx * depth_sensor.get_option(rs.option.stereo_baseline) / 1000 / DISPARITIES)
 
     def _start(self) -> Mode:
         refusal = None
@@ -206,33 +254,6 @@ class RealSense(Camera):
             self._automatic(True)
         with contextlib.suppress(RuntimeError):
             self._pipeline.stop()
-
-
-def on_chip_health(serial: str, flash: bool) -> float:
-    """Runs the camera's self-calibration and gives the health of its present table: 0 is best.
-
-    The new table is thrown away unless `flash` is set, which overwrites the one in the camera.
-    """
-    context = new_context()
-    try:
-        device = choose_device(RealSense.attached(context), serial)
-        if not device.is_auto_calibrated_device():
-            raise CameraError("this RealSense has no on-chip calibration")
-        pipeline, config = rs.pipeline(context), rs.config()
-        pipeline.set_device(device)
-        config.enable_stream(rs.stream.depth, 256, 144, rs.format.z16, 90)  # the one mode in which it runs
-        pipeline.start(config)
-        try:
-            chip = device.as_auto_calibrated_device()
-            table, (health, _) = chip.run_on_chip_calibration("", ON_CHIP_TIMEOUT_MS)
-            if flash:
-                chip.set_calibration_table(table)
-                chip.write_calibration()
-        finally:
-            pipeline.stop()
-    except RuntimeError as error:
-        raise CameraError(f"on-chip calibration failed ({error}); face a textured surface 0.5 to 2 m away") from error
-    return abs(float(health))
 
 
 def play(path: Path) -> Iterator[Frame]:

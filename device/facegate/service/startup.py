@@ -75,7 +75,7 @@ def serve(config: Config) -> None:
     check_credentials(config.broker)
     profile = load_profile(config.state_dir)
     _require_appearance_model(config)  # before the camera is touched
-    with own_folder(config.state_dir), Capture(config.source, profile, config.camera) as capture:
+    with own_folder(config.state_dir), Capture(config.source, profile, config.camera, may_reset=True) as capture:
         bundle = load_models(config)  # while the camera opens
         if config.gate.mode == "command":  # only a start command brings a reference
             log.info(describe_matcher(bundle))

@@ -253,3 +253,12 @@ def test_any_text_is_a_source_or_bad_input(text):
         assert isinstance(parse_source(text), Source)
     except InputError as error:
         assert "realsense" in str(error)
+
+
+@pytest.mark.parametrize("may_reset", [True, False])
+def test_only_its_owner_resets_a_camera_that_keeps_failing_to_open(plugins, tmp_path, monkeypatch, may_reset):
+    monkeypatch.setattr("facegate.sensors.capture.LAST_RETRY_S", 0.01)
+    (tmp_path / "wedged").touch()
+    with Capture(f"scripted:{tmp_path}", may_reset=may_reset) as capture:
+        kinds = [type(capture.read(60)) for _ in range(4)]
+    assert kinds == [SensorFault] * 3 + [Frame if may_reset else SensorFault]

@@ -108,6 +108,18 @@ def test_serials_are_read_from_the_librarys_list_and_must_choose_one_camera(monk
             kinect.Kinect(serial)
 
 
+@pytest.mark.parametrize(("status", "nearest_m"), [(0, 0.4), (-1, 0.8)], ids=["Windows model", "Xbox model"])
+def test_near_mode_is_used_where_there_is_one(monkeypatch, status, nearest_m):
+    """On a mock, since fakenect has no flags."""
+    calls = "init", "open_device", "set_depth_mode", "set_video_mode", "start_depth", "start_video"
+    answers = dict.fromkeys(calls, 0) | {"num_devices": 1, "get_depth_mode_count": 1, "set_flag": status}
+    library = MagicMock(**{f"freenect_{name}.return_value": answer for name, answer in answers.items()})
+    library.freenect_get_depth_mode.return_value = kinect.FrameMode(format=kinect.DEPTH_REGISTERED)
+    monkeypatch.setattr(kinect, "load_library", lambda: library)
+    assert kinect.Kinect("").info.nearest_m == nearest_m
+    assert library.freenect_set_flag.call_args.args[1:] == (0x40000, 1)
+
+
 def test_raw_depth_is_finite_and_unknown_is_zero():
     depth_m = raw_to_metres(np.arange(2048, dtype=np.uint16))
     assert depth_m[600] == pytest.approx(0.672, abs=0.001)

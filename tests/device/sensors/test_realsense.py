@@ -2,6 +2,7 @@
 
 import gzip
 import itertools
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -20,8 +21,8 @@ from facegate.site.corrections import Corrections
 from facegate_models.errors import InputError
 
 rs = pytest.importorskip("pyrealsense2")
-from doubles.software_realsense import BASELINE_M, COLOR_OPTIONS, MANUAL_OPTIONS, USB_2, Device, numbers  # noqa: E402
-from facegate.sensors import realsense  # noqa: E402
+from doubles.software_realsense import BASELINE_M, COLOR_OPTIONS, DEPTH_OPTIONS, MANUAL_OPTIONS, USB_2, Device, numbers  # noqa: E402
+from facegate.sensors import on_chip, realsense  # noqa: E402
 
 RECORDED_FRAMES = 20
 
@@ -102,6 +103,33 @@ def test_mode_suits_the_lens_and_the_port(attach, device, size, fps, warned):
     assert ((lens.width, lens.height), camera.info.fps, bool(camera.info.warning)) == (size, fps, warned)
 
 
+def test_another_programs_depth_settings_are_replaced_and_the_nearest_distance_is_known(attach):
+    with attach(device := Device()) as camera:
+        assert [device.depth.get_option(option) for option in DEPTH_OPTIONS] == [1, 1, 0]
+        assert (camera.info.nearest_m, camera.info.warning) == (pytest.approx(600 * 0.05 / 126), None)
+
+
+def test_a_camera_that_refuses_its_preset_works_with_a_warning(attach):
+    with attach(Device(stuck=[rs.option.visual_preset])) as camera:
+        assert "refuses visual_preset" in camera.info.warning
+
+
+def test_a_reset_restarts_the_chosen_camera_and_waits_until_it_is_back(monkeypatch):
+    """On mocks, since a software device cannot be reset."""
+    ours, other = (MagicMock(spec=rs.device, **{"get_info.return_value": serial}) for serial in ("A1", "B2"))
+    bus = iter([[other, ours], [other], [other], [other, ours]])
+    monkeypatch.setattr(realsense.RealSense, "attached", staticmethod(lambda _: next(bus)))
+    monkeypatch.setattr(realsense.time, "sleep", lambda _: None)
+    realsense.RealSense.reset("A1")
+    assert (ours.hardware_reset.call_count, other.hardware_reset.call_count, next(bus, None)) == (1, 0, None)
+
+
+def test_the_udev_rules_cover_every_model_in_the_manual():
+    rules = (Path(__file__).parents[3] / "systemd/60-facegate.rules").read_text()
+    (products,) = re.findall(r'"8086", ATTR\{idProduct\}=="(.*?)"', rules)
+    assert {"0b5b", "0ad3", "0b07", "0b3a", "1156", "0b5c"} <= set(products.split("|"))
+
+
 def test_serial_chooses_the_camera(attach):
     with attach(Device("A1"), Device("B2"), serial="B2") as camera:
         assert camera.info.serial == "B2"
@@ -179,16 +207,30 @@ def test_on_chip_calibration_is_refused_by_a_device_without_it(monkeypatch):
     device = Device()
     monkeypatch.setattr(realsense.RealSense, "attached", staticmethod(lambda _: [device.device]))
     with pytest.raises(CameraError, match="on-chip"):
-        realsense.on_chip_health("", flash=False)
+        on_chip.on_chip_health("", flash=False)
 
 
-@pytest.mark.parametrize("flash", [False, True])
-def test_the_camera_is_flashed_only_on_request(monkeypatch, flash):
+@pytest.mark.parametrize(("flash", "model", "projector"), [(False, "D435", 1), (True, "D415", 0)])
+def test_on_chip_calibration_follows_the_vendors_steps_and_flashes_only_on_request(
+    monkeypatch, flash, model, projector
+):
     """On a mock with the SDK's method names, since a software device has no chip."""
-    device, chip = MagicMock(spec=rs.device), MagicMock(spec=rs.auto_calibrated_device)
-    device.as_auto_calibrated_device.return_value = chip
-    chip.run_on_chip_calibration.return_value = ([1, 2], (-0.9, 0.0))
+    device, chip = (
+        MagicMock(spec=rs.device, **{"get_info.return_value": model}),
+        MagicMock(spec=rs.auto_calibrated_device),
+    )
+    before = {rs.option.thermal_compensation: 1, rs.option.emitter_enabled: 1 - projector}
+    options, during, pipeline = dict(before), [], MagicMock()
+
+    def calibrate(*_):
+        during.extend([*options.values(), pipeline.wait_for_frames.called])
+        return [1, 2], (-0.9, 0.0)
+
+    sensor = MagicMock(supports=options.__contains__, get_option=options.get, set_option=options.__setitem__)
+    device.as_auto_calibrated_device.return_value, chip.run_on_chip_calibration = chip, calibrate
     monkeypatch.setattr(realsense.RealSense, "attached", staticmethod(lambda _: [device]))
-    monkeypatch.setattr(rs, "pipeline", MagicMock())
-    assert realsense.on_chip_health("", flash) == 0.9
+    monkeypatch.setattr(on_chip, "sensor_of", lambda *_: sensor)
+    monkeypatch.setattr(rs, "pipeline", lambda _: pipeline)
+    assert on_chip.on_chip_health("", flash) == 0.9
+    assert during == [0, projector, True] and options == before
     assert chip.write_calibration.called == chip.set_calibration_table.called == flash
