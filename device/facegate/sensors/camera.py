@@ -19,6 +19,8 @@ class CameraInfo:
     """What holds the camera back although it works, such as a slow port, and its remedy."""
     manual_exposure: bool = False
     """The driver has `expose`, so facegate meters on the face and does not call `hold`."""
+    nearest_m: float | None = None
+    """The least distance at which the camera gives depth, in the mode it is in. None if unknown."""
 
 
 @dataclass(frozen=True)
