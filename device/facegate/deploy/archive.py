@@ -86,8 +86,8 @@ def software_archive(output: Path | None, *, target: Target, realsense: bool) ->
         stage_models(stage)
         pins.write_text("".join(f"{d.name}=={d.version}\n" for d in distributions() if d.name != "facegate"))
         wheel = write_wheel(stage / "wheels")
+        download(stage / "pip", pins, target, "pip")  # first, so that a dead network is not taken for a missing wheel
         download_libraries(wheel, pins, target, realsense=realsense)
-        download(stage / "pip", pins, target, "pip")
         shutil.copytree(systemd_folder(), stage / "systemd")
         return write_archive(stage, f"facegate-{version('facegate')}", manifest, output)
 

@@ -1,6 +1,7 @@
 """Has pip fetch the libraries for a gate, which may have another processor and Python than this machine."""
 
 import platform
+import re
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -48,9 +49,7 @@ def download(folder: Path, pins: Path, target: Target, *requirements: str) -> No
     try:
         installer.run(sys.executable, "-m", "pip", "download", *options, *requirements, timeout_s=DOWNLOAD_TIMEOUT_S)
     except installer.Failure as failure:
-        if f"No matching distribution found for {REALSENSE}" in str(failure) or f"requested {REALSENSE}" in str(
-            failure
-        ):
+        if requirements == (REALSENSE,) and re.search("ResolutionImpossible|No matching distribution", str(failure)):
             raise InputError(
                 f"RealSense publishes no wheel of this {REALSENSE} for {target}. On aarch64 it has one for Python 3.12 "
                 "alone, which needs glibc 2.38 (Ubuntu 24.04). Use that, or give --no-realsense for another camera"
