@@ -10,10 +10,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
+import cv2
 import numpy as np
 
 from facegate.reference import load_reference
@@ -25,10 +27,13 @@ from facegate_export.morph.assess.matchers import OWN_MATCHERS
 from facegate_export.morph.generate.captures import Scanner, as_cloud
 from facegate_export.morph.generate.cohort import Cohort
 from facegate_export.morph.generate.making import Maker
+from facegate_export.morph.generate.passports import passport_crop
 from facegate_models.bundle import Bundle
 from facegate_models.face.networks import face_networks
+from facegate_models.morph.portrait import Portrait
 from facegate_models.morph.scorer import MorphScorer
 from rigs import real_scans
+from rigs.portrait_files import encoded
 from rigs.scan_files import cloud, glb, mesh
 
 POINTS = 85_000
@@ -62,7 +67,17 @@ def speed(folder):
     live, textured = real_scans.fused(frames), glb(mesh(0, 1))
     call("fusion of a presentation", lambda: real_scans.fused(frames), 21)
     call("live score", lambda: scorer.live(live), 21)
-    call("differential score", lambda: scorer.compare(live, live), 21)
+    scan = replace(live, views=())
+    call("differential score, by embedding", lambda: scorer.compare(scan, live), 21)
+    call("differential score, by shape", lambda: scorer.compare(replace(scan, color=None), live), 21)
+    for name, height_px in (("a passport's", 531), ("a 12-megapixel", 3930)):
+        picture = cv2.resize(
+            passport_crop(Portrait(frames[0][0].color, frames[0][1])).color,
+            None,
+            fx=height_px / 531,
+            fy=height_px / 531,
+        )
+        call(f"reference, {name} JPEG", lambda data=encoded(picture): load_reference(data, "jpg", bundle))  # noqa: B008
     call("reference, textured GLB", lambda: load_reference(textured, "glb", bundle))
     for times in (1, 10):
         points = POINTS * times

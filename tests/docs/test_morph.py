@@ -14,7 +14,7 @@ from facegate_export.morph.assess.matchers import OWN_MATCHERS, load_matcher
 from rigs.scan_files import cloud
 
 PAGES = "".join((Path(__file__).parents[2] / f"docs/{name}.md").read_text() for name in ("morph", "morph-studies"))
-TOO_LONG = re.compile(r"--photos|--point-network|\.onnx|--scores")  # other tests run these, on small inputs
+TOO_LONG = re.compile(r"--photos|--point-network|\.onnx|--scores|\.jpg")  # other tests run these, on small inputs
 
 
 @pytest.fixture(scope="module")
