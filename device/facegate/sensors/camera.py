@@ -19,6 +19,8 @@ class CameraInfo:
     """What holds the camera back although it works, such as a slow port, and its remedy."""
     manual_exposure: bool = False
     """The driver has `expose`, so facegate meters on the face and does not call `hold`."""
+    nearest_m: float | None = None
+    """The least distance at which the camera gives depth, in the mode it is in. None if unknown."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class Camera(ABC):
     @abstractmethod
     def __init__(self, address: str) -> None:
         """Opens the camera and starts it. `address` is what follows the colon in SOURCE, or empty."""
+
+    @classmethod  # noqa: B027  (optional)
+    def reset(cls, address: str) -> None:
+        """Restarts a camera that keeps failing to open, and returns once it is back. The service alone calls it."""
 
     @abstractmethod
     def read(self) -> Frame | RawFrame:
