@@ -53,7 +53,7 @@ def package(output: Path | None, bundle: Path | None, realsense: bool, machine: 
 @click.command()
 @click.argument("folder", type=PATH)
 def examples(folder: Path) -> None:
-    """Write the commented config, the systemd unit, the udev rules and mosquitto's config and ACL to a new FOLDER."""
+    """Write the commented config, the systemd unit, and rules for udev, mosquitto and Prometheus to a new FOLDER."""
     import shutil
 
     from facegate.deploy.archive import systemd_folder

@@ -15,7 +15,7 @@ from facegate.config import BrokerConfig, Config, SourceKind
 from facegate.decision.verdict import Decision
 from facegate.messaging.connection import Connection
 from facegate.messaging.embedded import embedded_broker
-from facegate.messaging.messages import ALERT, DECISION, GUIDANCE, HEALTH, RESULT_LIFETIME, STATUS, Alert, Prompt
+from facegate.messaging.messages import ALERT, DECISION, GUIDANCE, RESULT_LIFETIME, Alert, Prompt
 from facegate.sensors.capture import Capture, EndOfStream
 from facegate.service.host import stop_on_signals
 from facegate.service.loop import Service
@@ -111,13 +111,6 @@ def perform(config: Config, bundle: Bundle, picture: Path, stop: threading.Event
         click.echo(f"\n{picture} explains that decision. All three presentations were simulated.")
 
 
-def clear_retained(broker: BrokerConfig) -> None:
-    """amqtt sends a new client what is retained for anyone's subscription, and a gate would take that for commands."""
-    with Connection(broker, "demo-cleaner") as connection:
-        for topic in (STATUS, HEALTH):
-            connection.deliver(topic.of(DEVICE), b"", retain=True)
-
-
 def run_demo(picture: Path, *, dashboard: bool, screen: bool) -> None:
     stop, bundle = stop_on_signals(), Bundle.load()
     with contextlib.ExitStack() as stack:
@@ -134,6 +127,5 @@ def run_demo(picture: Path, *, dashboard: bool, screen: bool) -> None:
         if pages and not stop.is_set():
             click.echo("".join(f"\nThe {page} is at {url}" for page, url in pages.items()))
             click.echo("Simulated travellers keep coming until you press Ctrl-C.")
-            clear_retained(broker)
             with Capture("simulated") as capture:
                 Service(config, bundle, capture).run(stop)

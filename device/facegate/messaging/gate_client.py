@@ -101,7 +101,8 @@ class GateClient(BrokerClient):
     def _receive(self, connection: Connection) -> None:
         """Keeps no message, which can hold a face and 21 MiB."""
         for message in connection.take():
-            self.inbox.offer(bytes(message.payload), retained=message.retain, link=self.link)
+            if message.topic == COMMAND.of(self._device):  # amqtt sends a new client every retained message
+                self.inbox.offer(bytes(message.payload), retained=message.retain, link=self.link)
 
     def _publish(self, connection: Connection, topic: Topic, payload: bytes) -> None:
         """One that is too large would cost the connection. It is a problem until one on that topic fits."""
