@@ -147,8 +147,7 @@ def simulate(
     if traits and (clip or any(kind != BONA_FIDE and not KINDS[kind] for kind in kinds)):
         raise InputError("--trait needs a simulated head: it does not go with --clip, a print, a cut-out or a screen")
     if clip:
-        video = open_recording(clip)
-        write_recording(out / clip.stem, give_depth(video, seed=seed), video.fps)
+        write_recording(out / clip.stem, give_depth(open_recording(clip), seed=seed))
         write_label(out / clip.stem, Label(kind=BONA_FIDE, person=clip.stem, simulated=True))
         click.echo(out / clip.stem)
         return
@@ -170,7 +169,8 @@ def simulate(
 @click.option("--label", "kind", required=True, metavar="KIND", help="bona_fide, or the name of an attack species.")
 @click.option("--person", required=True, metavar="ID", help="Who is shown, or whom the artefact shows.")
 @click.option("--group", help="A group to report errors by, such as a skin tone.")
-@click.option("--seconds", type=click.FloatRange(3, 15), default=5.0, help="The longest that a recording may be.")
+@click.option("--seconds", type=click.FloatRange(3, 60),
+              help="The longest that a recording may be.  [default: just past the deadline]")  # fmt: skip
 @click.option("--count", type=click.IntRange(1), help="Presentations to record.  [default: 1, or all of a recording]")
 @click.option("-o", "--output", type=PATH, required=True, metavar="DIR", help="Gets one new folder a presentation.")
 @config_option
@@ -180,13 +180,13 @@ def record(
     kind: str,
     person: str,
     group: str | None,
-    seconds: float,
+    seconds: float | None,
     count: int | None,
     output: Path,
     config: Path | None,
     state_dir: Path | None,
 ) -> None:
-    """Record labelled presentations for training.
+    """Record labelled presentations for training and evaluation.
 
     A presentation starts when a face appears. This stores faces, so get each person's consent.
     """

@@ -19,12 +19,13 @@ from facegate.sensors.sources import parse_source, recorded_frames
 from facegate.site.profile import load_profile
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError, invalid
-from facegate_models.face.stream import tracks
+from facegate_models.face.stream import FaceStream
 from facegate_models.frame import Frame
 
 MIN_LIVE_S = 2.5  # a shorter presentation cannot pass, and can simply be made again
 MIN_RECORDED_S = 0.3
-MAX_GAP_FRAMES = 3.5  # a recording has one frame rate, so a longer gap would replay as a jump
+MAX_LOST_SHARE = 0.2  # of a camera's frames; an attack that has lost more might fail for that alone
+SPARE_S = 0.5  # past the deadline, since a replay may find the face a few frames later
 
 
 def make_label(kind: str, person: str, group: str | None) -> Label:
@@ -37,34 +38,46 @@ def make_label(kind: str, person: str, group: str | None) -> Label:
 def presentations(
     frames: Iterable[Frame], engine: Engine, seconds: float, capture: Capture | None
 ) -> Iterator[list[Frame]]:
-    """The start of each track. Frames wait in memory, since writing them is slower than the camera."""
-    for track in tracks(frames, engine):
+    """The start of each track, which as at a gate outlasts a moment out of sight.
+
+    Frames wait in memory, since writing them is slower than the camera.
+    """
+    stream = FaceStream(engine)
+    followed = ((frame, stream.update(frame)) for frame in frames)
+    for track, run in itertools.groupby(followed, lambda _: stream.track):
+        if track is None:
+            continue
         kept: list[Frame] = []
-        for tracked in track:
-            if capture:
+        with_face = 0
+        for frame, tracked in run:
+            if capture and tracked:
                 capture.hold(True, tracked.face.box)
-            if kept and tracked.frame.time_s - kept[0].time_s > seconds - 1e-3:
+            if kept and frame.time_s - kept[0].time_s > seconds - 1e-3:
+                with_face = len(kept)
                 break
-            kept.append(tracked.frame)
+            kept.append(frame)
+            with_face = len(kept) if tracked else with_face
         if capture:
             capture.hold(False)
-        yield kept
+        yield kept[:with_face]
 
 
-def write_presentation(output: Path, frames: list[Frame], fps: float, label: Label) -> Path:
+def write_presentation(output: Path, frames: list[Frame], label: Label) -> Path:
     """Moves the folder into place once it is whole. Only its owner can read it."""
     stem = re.sub(r"[^\w-]+", "_", f"{label.person[:30]}-{label.kind[:30]}").lstrip("-")
     folder = next(path for number in itertools.count(1) if not (path := output / f"{stem}-{number:03}").exists())
     with atomically(folder) as draft:
         draft.mkdir(mode=0o700)
-        write_recording(draft, tqdm(frames, desc="Writing", disable=None, leave=False), fps)
+        write_recording(draft, tqdm(frames, desc="Writing", disable=None, leave=False))
         write_label(draft, label)
     return folder
 
 
 def record_presentations(
-    config: Config, label: Label, seconds: float, count: int | None, output: Path
+    config: Config, label: Label, seconds: float | None, count: int | None, output: Path
 ) -> Iterator[Path]:
+    """Without `seconds`, each runs to the longest deadline of the gate and its lanes."""
+    deadline_s = max([config.gate.deadline_s, *(lane.deadline_s for lane in config.lanes.values())])
     kind = parse_source(config.source).kind
     label = label.model_copy(update={"simulated": kind == "simulated" or is_simulated(Path(config.source))})
     engine, written, capture = Engine(config.models.engine, config.models.threads, config.models.device), 0, None
@@ -75,15 +88,20 @@ def record_presentations(
         else:
             capture = stack.enter_context(Capture(config.source, load_profile(config.state_dir), config.camera))
             frames, count = capture.frames(), count or 1
-            click.echo("Look at the camera, then open your mouth. Step away between presentations.", err=True)
-        for kept in presentations(frames, engine, seconds, capture):
+            click.echo(
+                "Look at the camera, open your mouth, then keep still. Step away once it has been written.", err=True
+            )
+        for kept in presentations(frames, engine, seconds or deadline_s + SPARE_S, capture):
             intervals_s = np.diff([frame.time_s for frame in kept])
             if intervals_s.sum() < (MIN_LIVE_S if capture else MIN_RECORDED_S):
                 click.echo(f"Left out: the face was there for only {intervals_s.sum():.1f} s.", err=True)
-            elif capture and intervals_s.max() > MAX_GAP_FRAMES * np.median(intervals_s):
+            elif capture and np.median(intervals_s) < (1 - MAX_LOST_SHARE) * intervals_s.mean():
                 click.echo("Left out: frames were lost. Stop other busy programs, step away and come back.", err=True)
             else:
-                yield write_presentation(output, kept, round(1 / float(np.median(intervals_s)), 2), label)
+                if (length_s := intervals_s.sum() + intervals_s.mean()) < deadline_s - 1e-3:
+                    short = f"{length_s:.1f} s is short of the deadline of {deadline_s:g} s"
+                    click.echo(f"Warning: {short}, so `evaluate` may not be able to count it.", err=True)
+                yield write_presentation(output, kept, label)
                 written += 1
                 if written == count:
                     return

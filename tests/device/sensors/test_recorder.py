@@ -1,17 +1,18 @@
 import itertools
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from facegate.recording import Label, open_recording, read_label, write_label
+from facegate.recording import Label, open_recording, read_label, write_label, write_recording
 from facegate.sensors.recorder import make_label
 from facegate.simulator.scene import empty_gate, simulate
 from facegate_models.errors import InputError
 
 
 def test_each_presentation_gets_a_labelled_folder_and_none_is_overwritten(facegate, recorded, tmp_path):
-    scenes = [simulate("rigid_mask", 0, 16), itertools.islice(empty_gate(), 20), simulate("rigid_mask", 1, 24)]
+    scenes = [simulate("rigid_mask", 0, 16), itertools.islice(empty_gate(), 35), simulate("rigid_mask", 1, 24)]
     source, output = recorded(itertools.chain(*scenes)), tmp_path / "site é"
     command = ["record", "--source", source, "--label", "resin", "--person", "../Zoë 7", "--group", "V", "-o", output]
     folders = [Path(line) for extra in ([], ["--count", 1]) for line in facegate(*command, *extra).stdout.splitlines()]
@@ -26,8 +27,20 @@ def test_each_presentation_gets_a_labelled_folder_and_none_is_overwritten(facega
 def test_a_live_presentation_is_recorded_whole_with_exposure_held(facegate, plugins, tmp_path):
     command = ["record", "--source", f"visitors:{tmp_path}", "--label", "bona_fide", "--person", "p", "--seconds", 3]
     recording = open_recording(Path(facegate(*command, "-o", tmp_path / "out").stdout.strip()))
-    assert recording.fps == 30 and 80 <= len(recording) <= 90
+    assert recording.fps == pytest.approx(30, abs=3) and 80 <= len(recording) <= 90
     assert (tmp_path / "holds").read_text().split()[0] == "True"
+
+
+def test_a_presentation_runs_past_the_deadline_through_a_lost_face_and_keeps_its_times(facegate, person, tmp_path):
+    frames = [*person[:20], next(empty_gate()), *person[21:40]]
+    times_s = [0.3 * n + 0.02 * (n % 2) for n in range(40)]
+    timed = (replace(one, time_s=s, intrinsics=person[0].intrinsics) for one, s in zip(frames, times_s, strict=True))
+    write_recording(tmp_path / "source", timed)
+    command = ["record", "--source", tmp_path / "source", "--label", "latex", "--person", "p", "-o", tmp_path / "out"]
+    result = facegate(*command)
+    assert [frame.time_s for frame in open_recording(Path(result.stdout.strip()))] == pytest.approx(times_s[:35])
+    assert result.stderr == ""
+    assert "is short of the deadline of 10 s" in facegate(*command, "--seconds", 3).stderr
 
 
 def test_a_source_with_no_face_is_bad_input(facegate, recorded, tmp_path):
