@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from facegate.recording import PICTURE_ENDINGS, read_picture
+from facegate.recording import PICTURE_ENDINGS, person_id, read_picture
 from facegate.simulator import TRAITS, skin
 from facegate.simulator.head import DEFAULT_HEAD, HeadModel, Surface
 from facegate_models.engine import Engine
@@ -30,15 +30,24 @@ class Person:
     """Of TRAITS. A scene adds them: the surface and albedo are those of a bare adult."""
 
 
-def portraits(folder: Path) -> list[Path]:
-    """One photograph for each person. A file's name up to its first underscore says who it shows."""
-    found: dict[str, Path] = {}
+def person_in(portrait: Path) -> str:
+    """A file's name up to its first underscore says who it shows."""
+    return "photo-" + person_id(portrait.stem.split("_")[0])
+
+
+def portraits_by_person(folder: Path) -> dict[str, list[Path]]:
+    found: dict[str, list[Path]] = {}
     for path in sorted(folder.iterdir()):
         if path.suffix.lower() in PICTURE_ENDINGS and not path.name.startswith("."):
-            found.setdefault(path.stem.split("_")[0], path)
+            found.setdefault(person_in(path), []).append(path)
     if not found:
         raise InputError(f"{folder}: holds no PNG or JPEG portraits")
-    return list(found.values())
+    return found
+
+
+def portraits(folder: Path) -> list[Path]:
+    """One photograph for each person."""
+    return [own[0] for own in portraits_by_person(folder).values()]
 
 
 class Population:
@@ -57,7 +66,7 @@ class Population:
             photo = read_picture(path)
             if (marks := face_networks(Engine()).find(photo)) is None:
                 raise InputError(f"{path}: shows no face")
-            name, albedo = f"photo-{path.stem.split('_')[0]}", skin.from_photo(surface, photo, marks[SIXTY_EIGHT], rng)
+            name, albedo = person_in(path), skin.from_photo(surface, photo, marks[SIXTY_EIGHT], rng)
         else:
             shade = rng.uniform(-0.5, len(skin.TONES) - 0.5)
             tone = np.array([np.interp(shade, range(len(skin.TONES)), channel) for channel in skin.TONES.T])

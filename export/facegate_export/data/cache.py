@@ -4,24 +4,50 @@ import hashlib
 import multiprocessing
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from importlib.metadata import version
+from functools import cache as once
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from tqdm import tqdm
 
+import facegate
+import facegate_export
+import facegate_models
 from facegate.files import atomically
+from facegate_models.bundle import sha256
 from facegate_models.frame import Array
 
 Job = TypeVar("Job")
-RELEASE = version("facegate")
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    """In a fixed order, through links, and without what a desktop or Python leaves there."""
+    for path in sorted(folder.iterdir()):
+        if not path.name.startswith(".") and path.name != "__pycache__":
+            yield from _files_in(path) if path.is_dir() else [path] * path.is_file()
+
+
+def fingerprint(path: Path | None) -> str:
+    """Of a file or a whole folder: its place, and each file's name and content. Sizes and dates can stay the same."""
+    if path is None:
+        return ""
+    digest = hashlib.sha256(os.fsencode(path.resolve()))
+    for file in _files_in(path) if path.is_dir() else [path]:
+        digest.update(os.fsencode(f"\0{file.relative_to(path)}\0{sha256(file)}"))
+    return digest.hexdigest()
+
+
+@once
+def _program() -> str:
+    """facegate's own code and networks, which can change under one version number."""
+    return "".join(fingerprint(Path(package.__path__[0])) for package in (facegate_models, facegate, facegate_export))
 
 
 def _digest(key: str) -> str:
-    return hashlib.sha256((RELEASE + key).encode()).hexdigest()[:32]
+    return hashlib.sha256(os.fsencode(_program() + key)).hexdigest()[:32]
 
 
 def keyed(cache: Path, title: str, *depends_on: object) -> Path:

@@ -9,11 +9,13 @@ from typing import Protocol
 
 import numpy as np
 from pydantic import ValidationError
+from tqdm import tqdm
 
-from facegate.recording import BONA_FIDE, LABEL_FILE, Label, read_label
+from facegate.recording import BONA_FIDE, LABEL_FILE, Label, is_recording, read_label
 from facegate.sensors.sources import recorded_frames
 from facegate.simulator.people import Population, portraits
 from facegate.simulator.scene import Scene
+from facegate_export.data.cache import fingerprint
 from facegate_export.data.tables import read_rows
 from facegate_models.errors import InputError, invalid
 from facegate_models.frame import Frame, Intrinsics
@@ -24,11 +26,11 @@ UNSEEN_SEED = 1_000_000  # simulated people from here on never do either
 
 
 class Sample(Protocol):
-    """Small and picklable, so that it can be sent to a worker."""
+    """Small and picklable, so that it can be sent to a worker. Its repr shows every value that it holds."""
 
     @property
-    def key(self) -> str:
-        """Changes whenever the frames would."""
+    def sources(self) -> tuple[Path, ...]:
+        """The files and folders that its frames come from."""
 
     @property
     def name(self) -> str: ...
@@ -36,11 +38,11 @@ class Sample(Protocol):
     def open(self) -> tuple[Label, Iterator[Frame]]: ...
 
 
-def fingerprint(path: Path | None) -> str:
-    if path is None:
-        return ""
-    files = sorted(path.rglob("*")) if path.is_dir() else [path]
-    return repr([str(path.resolve()), *((stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, files))])
+def sample_keys(samples: Sequence[Sample], *depends_on: object) -> list[str]:
+    """Cache keys for what is made from each sample and these values. A source that samples share is read once."""
+    sources = dict.fromkeys(path for sample in samples for path in sample.sources)
+    contents = {path: fingerprint(path) for path in tqdm(sources, desc="checksums", disable=None, leave=False)}
+    return [repr((depends_on, sample, [contents[path] for path in sample.sources])) for sample in samples]
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,8 @@ class Recorded:
     label: Label
 
     @property
-    def key(self) -> str:
-        return fingerprint(self.path) + self.label.model_dump_json()
+    def sources(self) -> tuple[Path, ...]:
+        return (self.path,)
 
     @property
     def name(self) -> str:
@@ -83,8 +85,8 @@ class Simulated:
     traits: tuple[str, ...] = ()
 
     @property
-    def key(self) -> str:
-        return repr(self) + fingerprint(self.head) + fingerprint(self.photos)
+    def sources(self) -> tuple[Path, ...]:
+        return tuple(path for path in (self.head, self.photos) if path)
 
     @property
     def name(self) -> str:
@@ -113,10 +115,13 @@ def find_samples(sources: Sequence[Path]) -> list[Recorded]:
 def live_samples(folder: Path) -> list[Recorded]:
     """The videos and recordings in a folder, all taken as bona fide unless their own label says otherwise."""
     paths = [path for path in sorted(folder.glob("[!.]*")) if path.is_dir() or path.suffix.lower() in VIDEO_ENDINGS]
-    paths = [path for path in paths if not ((path / LABEL_FILE).is_file() and read_label(path).is_attack)]
-    if not paths:
+    labels = {
+        path: read_label(path) if (path / LABEL_FILE).is_file() else Label(kind=BONA_FIDE, person=path.stem)
+        for path in paths
+    }
+    if not (live := [Recorded(path, label) for path, label in labels.items() if not label.is_attack]):
         raise InputError(f"{folder}: holds no video or recording of a live person")
-    return [Recorded(path, Label(kind=BONA_FIDE, person=path.stem)) for path in paths]
+    return live
 
 
 def _in_folder(folder: Path) -> Iterator[Recorded]:
@@ -125,7 +130,7 @@ def _in_folder(folder: Path) -> Iterator[Recorded]:
     if (folder / LABEL_FILE).is_file():
         yield Recorded(folder, read_label(folder))
         return
-    if (folder / "intrinsic.json").is_file():
+    if is_recording(folder):
         raise InputError(f"{folder}: a recording with no {LABEL_FILE}; add one, or name it in a CSV list")
     for path in sorted(folder.iterdir()):
         if path.name.startswith((".", "__MACOSX")):

@@ -10,8 +10,8 @@ import numpy as np
 
 from facegate.recording import BONA_FIDE, Label, read_picture
 from facegate.simulator.behaviour import Wander
+from facegate.simulator.people import person_in
 from facegate.simulator.scene import FPS
-from facegate_export.data.datasets import fingerprint
 from facegate_models.frame import Frame, Intrinsics
 
 HEIGHT_PX = (360, 640)  # puts 45 to 85 pixels between the eyes of a passport-style portrait
@@ -24,8 +24,8 @@ class Portrait:
     frames: int
 
     @property
-    def key(self) -> str:
-        return repr(self) + fingerprint(self.path)
+    def sources(self) -> tuple[Path, ...]:
+        return (self.path,)
 
     @property
     def name(self) -> str:
@@ -33,7 +33,7 @@ class Portrait:
 
     def open(self) -> tuple[Label, Iterator[Frame]]:
         """The person is named as the simulator names those who wear this photograph, so that a split keeps both."""
-        return Label(kind=BONA_FIDE, person=f"photo-{self.path.stem.split('_')[0]}"), self._frames()
+        return Label(kind=BONA_FIDE, person=person_in(self.path)), self._frames()
 
     def _frames(self) -> Iterator[Frame]:
         rng, picture = np.random.default_rng(zlib.crc32(self.path.name.encode())), read_picture(self.path)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from facegate.recording import person_id
 from facegate.scans.reading import KINDS, check_file, checked_scan, load_scan, parse_scan
 from facegate.scans.rows import check_corners, check_size, color_bytes
 from facegate.scans.scan import Scan
@@ -96,13 +97,16 @@ def people_in(folder: Path, otherwise: tuple[str, ...] = ()) -> dict[str, list[P
     """Each person's scans, a neutral one first.
 
     A person is a subfolder, as in FaceScape's `12/models_reg/1_neutral.obj`, or else a file's name up to its first `_`.
+    Someone whose name is spelt in several ways goes by the first.
     """
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
     people: dict[str, list[Path]] = {}
+    spelling: dict[str, str] = {}
     for scan in sorted(scans_in([folder], otherwise), key=lambda scan: "neutral" not in scan.stem.lower()):
         first, *rest = (part for part in scan.relative_to(folder).parts if part != FACESCAPE_FOLDER)
-        people.setdefault(first if rest else scan.stem.split("_")[0], []).append(scan)
+        name = first if rest else scan.stem.split("_")[0]
+        people.setdefault(spelling.setdefault(person_id(name), name), []).append(scan)
     if len(people) < 2:
         raise InputError(f"{folder}: holds scans of one person only; give each person a subfolder")
     return dict(sorted(people.items()))

@@ -12,7 +12,7 @@ import numpy as np
 
 from facegate.recording import Label
 from facegate_export.data.cache import cached_map
-from facegate_export.data.datasets import Sample
+from facegate_export.data.datasets import Sample, sample_keys
 from facegate_models.bundle import MaskSpec
 from facegate_models.cues import WINDOW_FRAMES
 from facegate_models.cues.reflectance import TopMaps
@@ -116,7 +116,7 @@ class Windows:
 def extract(samples: Sequence[Sample], specs: Sequence[MaskSpec], cache: Path, copies: int = 0) -> Iterator[Windows]:
     """The windows of all samples under each preprocessing in turn. One with no 75 usable frames gives none."""
     work = Extraction(tuple(specs), copies)
-    paths = cached_map(work, samples, [repr(work) + sample.key for sample in samples], cache, "features")
+    paths = cached_map(work, samples, sample_keys(samples, work), cache, "features")
     for number, spec in enumerate(specs):
         maps, labels, owners = [], [], []
         for owner, path in enumerate(paths):

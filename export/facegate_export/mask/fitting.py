@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from sklearn.svm import LinearSVC
 
+from facegate_export.data.cache import keyed
 from facegate_export.mask.network import TopCnn
 from facegate_export.training.trainer import descend
 from facegate_models.frame import Array
@@ -28,8 +29,8 @@ SMOOTH = np.kron(np.eye(3), _HATS).astype(np.float32)
 def fit_cnn(maps: Array, attack: Array, *, epochs: int, seed: int, checkpoints: Path, title: str) -> TopCnn:
     """Trains one plane's network on maps (n, 75, 768). A stopped run resumes if its input is the same."""
     digest = hashlib.sha256(np.ascontiguousarray(maps).data)
-    digest.update(attack.tobytes() + repr((epochs, seed)).encode())
-    checkpoint = checkpoints / f"{title}-{digest.hexdigest()[:16]}.pt"
+    digest.update(attack.tobytes())
+    checkpoint = keyed(checkpoints, title, digest.hexdigest(), epochs, seed).with_suffix(".pt")
 
     torch.manual_seed(seed)
     cnn = TopCnn()

@@ -15,14 +15,14 @@ from sklearn.linear_model import LogisticRegression
 from facegate.files import write_atomically
 from facegate.recording import is_rendered
 from facegate_export.data.cache import cached_map
-from facegate_export.data.datasets import Recorded
+from facegate_export.data.datasets import Recorded, sample_keys
 from facegate_export.training.metrics import auc
 from facegate_models.cues.appearance.scoring import LIMIT_DEVIATIONS, ONSET_DEVIATIONS, PROBE_FILE, WIDTH, Probe
 from facegate_models.cues.appearance.views import ViewChooser, cut
 from facegate_models.engine import Engine, Network
 from facegate_models.errors import InputError
 from facegate_models.face.stream import tracks
-from facegate_models.fetched import SIGLIP, find_fetched, open_fetched
+from facegate_models.fetched import SIGLIP, find_fetched, open_fetched, read_fetched
 from facegate_models.frame import Array
 
 MAX_VIEWS = 3  # of one recording: all that the gate would take of its first track
@@ -112,9 +112,9 @@ def train_probe(run: Path, samples: Sequence[Recorded], *, seed: int, say: Calla
     ]
     attack, person = np.array([s.label.is_attack for s in samples], bool), np.array([s.label.person for s in samples])
     _require_people(attack, person)
-    if find_fetched(SIGLIP) is None:
+    if (siglip := find_fetched(SIGLIP)) is None:
         raise NoProbe("its model has not been fetched; run `facegate models fetch`")
-    paths = cached_map(embed_views, samples, [SIGLIP + sample.key for sample in samples], run / "cache", "appearance")
+    paths = cached_map(embed_views, samples, sample_keys(samples, read_fetched(siglip)), run / "cache", "appearance")
     views = [np.load(path) for path in paths]
     attack, person = (np.repeat(column, [len(found) for found in views]) for column in (attack, person))
     probe, levels = fit_probe(np.concatenate(views), attack, person, seed)

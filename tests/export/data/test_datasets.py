@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from facegate.recording import Label, write_label
+from facegate.recording import Label, person_id, write_label
 from facegate.simulator import KINDS
 from facegate_export.data.datasets import UNSEEN_SEED, Simulated, find_samples
 from facegate_export.evaluation.trials import unseen_samples
@@ -73,7 +73,7 @@ def test_doubtful_lists_name_the_cause(listed, text, encoding, message):
 def test_any_name_survives_a_spreadsheet(listed, person, delimiter):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([["path", "kind", "person"], ["été/a", "bona_fide", person]])
-    assert listed(text.getvalue()) == [("a", "bona_fide", person, None)]
+    assert listed(text.getvalue()) == [("a", "bona_fide", person_id(person), None)]
 
 
 def test_3dmad_as_distributed(tmp_path):
@@ -104,10 +104,11 @@ def test_hkbu_mars_as_distributed(tmp_path):
     assert next(samples[1].open()[1]).color.shape == (720, 1280, 3)
 
 
-def test_an_unlabelled_recording_is_not_skipped_in_silence(tmp_path):
+@pytest.mark.parametrize("sign", ["intrinsic.json", "camera_intrinsic.json", "rgb.txt"])
+def test_an_unlabelled_recording_is_not_skipped_in_silence(tmp_path, sign):
     for name in "ab":
         (tmp_path / name).mkdir()
-        (tmp_path / name / "intrinsic.json").touch()
+        (tmp_path / name / sign).touch()
     write_label(tmp_path / "a", Label(kind="bona_fide", person="1"))
     with pytest.raises(InputError, match=r"b: a recording with no label\.json"):
         find_samples([tmp_path])

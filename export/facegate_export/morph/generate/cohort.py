@@ -9,9 +9,8 @@ import numpy as np
 from tqdm import tqdm
 
 from facegate.simulator.head import DEFAULT_HEAD
-from facegate.simulator.people import Person, Population, portraits
-from facegate_export.data.cache import cached, keyed
-from facegate_export.data.datasets import fingerprint
+from facegate.simulator.people import Person, Population, portraits_by_person
+from facegate_export.data.cache import cached, fingerprint, keyed
 from facegate_export.morph.generate.captures import Scanner, at_kiosk
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
@@ -38,11 +37,9 @@ class Cohort:
         self.seed = (seed * len(SPLITS) + SPLITS.index(split) + 1) * 10**6
         self.key = repr((self.seed, fingerprint(photos), fingerprint(head)))
         pictures: list[Path] = []
-        for number, portrait in enumerate(portraits(photos) if photos else []):
+        for number, own in enumerate(portraits_by_person(photos).values() if photos else []):
             if split_of(number) == split:
-                who = portrait.stem.split("_")[0]
-                others = (path for path in portrait.parent.iterdir() if path.stem.split("_")[0] == who)
-                pictures += sorted(others) if split == "training" else [portrait]
+                pictures += own if split == "training" else own[:1]
         painted = [Population(model) for model in (DEFAULT_HEAD, head or DEFAULT_HEAD)]
         pictured = [Population(model, pictures or None) for model in (DEFAULT_HEAD, head or DEFAULT_HEAD)]
         self._populations = [pictured[1], pictured[1], painted[0], pictured[1], pictured[0], painted[1]]

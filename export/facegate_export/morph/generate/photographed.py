@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from facegate.recording import read_picture
-from facegate.simulator.people import portraits
+from facegate.simulator.people import portraits_by_person
 from facegate_export.morph.generate.cohort import KINDS_OF_PERSON, SCANS_A_PERSON, CapturedPerson, Split, split_of
 from facegate_export.morph.generate.passports import passport_crop
 from facegate_models.engine import Engine
@@ -20,12 +20,10 @@ HEIGHT_PX = (450, 900)  # of the passport pictures that a photograph is cut to
 def photographed_people(photos: Path, split: Split, count: int, seed: int) -> list[CapturedPerson]:
     """About `count` of them, so each photograph serves several times. Its captures differ in size and alignment."""
     networks, rng, found = face_networks(Engine()), np.random.default_rng(seed), []
-    for number, first in enumerate(portraits(photos)):
-        who = first.stem.split("_")[0]
-        own = sorted(photos.glob(f"{who}_*{first.suffix}")) or [first]
+    for number, (name, own) in enumerate(portraits_by_person(photos).items()):
         for take, path in enumerate(own if split_of(number) == split else []):
             if (landmarks := networks.find(color := read_picture(path))) is not None:
-                found.append((f"photo-{who}", KINDS_OF_PERSON + take, Portrait(color, landmarks)))
+                found.append((name, KINDS_OF_PERSON + take, Portrait(color, landmarks)))
     people = []
     for name, kind, portrait in found * max(round(count / max(len(found), 1)), 1):
         live, *scans = (_capture(portrait, networks, rng) for _ in range(SCANS_A_PERSON + 1))

@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from facegate.scans.canonical import canonical_face
-from facegate_export.data.cache import cached_map
-from facegate_export.data.datasets import fingerprint
+from facegate_export.data.cache import cached_map, fingerprint
 from facegate_export.data.scans import people_in, read_scan
 from facegate_export.morph.generate.cohort import CapturedPerson, People, Split, packed, unpacked
 from facegate_models.engine import Engine

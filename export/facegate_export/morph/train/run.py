@@ -8,8 +8,7 @@ import numpy as np
 import torch
 
 from facegate.files import atomically
-from facegate_export.data.cache import keyed
-from facegate_export.data.datasets import fingerprint
+from facegate_export.data.cache import fingerprint, keyed
 from facegate_export.morph.generate.captures import with_fixed_errors
 from facegate_export.morph.generate.cohort import CapturedPerson, People, counted
 from facegate_export.morph.generate.photographed import photographed_people
