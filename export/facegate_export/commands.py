@@ -194,6 +194,7 @@ def evaluate(
     from facegate_export.evaluation.summary import summarise
     from facegate_export.evaluation.trials import run_trials, unseen_samples
     from facegate_models.bundle import Bundle
+    from facegate_models.fetched import SIGLIP, find_fetched
 
     samples = [*find_samples(data), *unseen_samples(simulated, seed, photos, head)]
     if not samples:
@@ -207,8 +208,9 @@ def evaluate(
         (out / f"{experiment}.json").write_text(json.dumps(rows, indent=1), encoding="utf-8")
         click.echo(table(rows))
         return
-    trials = run_trials(samples, Bundle.load(bundle), Policy(require_pulse=require_pulse), peer, out / "cache")
-    summary = summarise(trials, with_peer=bool(peer))
+    policy = Policy(require_pulse=require_pulse, appearance=find_fetched(SIGLIP) is not None)
+    trials = run_trials(samples, Bundle.load(bundle), policy, peer, out / "cache")
+    summary = summarise(trials, policy, with_peer=bool(peer))
     (out / "report.json").write_text(summary.model_dump_json(indent=1), encoding="utf-8")
     (out / "report.html").write_text(report.html(summary), encoding="utf-8")
     click.echo("\n".join([*report.lines(summary), f"Wrote {out / 'report.html'} and {out / 'report.json'}"]))

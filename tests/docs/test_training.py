@@ -36,6 +36,7 @@ def test_training(tmp_path):
     report = json.loads((tmp_path / "report/report.json").read_text())
     assert (report["data"], report["presentations"], report["bundle"]["trained_on"]) == ("simulated", 2, "simulation")
     assert report["species"]["flat_print"]["alarmed"]["count"] == 1
+    assert (report["policy"]["deadline_s"], report["policy"]["require_pulse"]) == (10, True)
     assert (tmp_path / "bundle/mask_xt.bin").read_bytes() != next(ROOT.glob("models/*/*/mask_xt.bin")).read_bytes()
 
 

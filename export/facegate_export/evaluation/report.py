@@ -31,7 +31,7 @@ def _plots(summary: Summary) -> str:
     det.grid(alpha=0.3)
     if det.lines:
         det.legend()
-    verdicts = [trial.verdict for trial in summary.trials if not is_covered(trial)]
+    verdicts = [trial.verdict for trial in summary.trials if not (is_covered(trial) or trial.too_short)]
     seconds = [[verdict.capture.seconds for verdict in verdicts if verdict.outcome == o] for o in Outcome]
     times.hist(seconds, 30, stacked=True, label=list(Outcome), color=["#2e8b57", "#c0392b", "#999999"])
     times.set(title="Time to a decision", xlabel="seconds", ylabel="presentations")
@@ -41,19 +41,45 @@ def _plots(summary: Summary) -> str:
     return base64.b64encode(picture.getvalue()).decode()
 
 
+def _conditions(summary: Summary) -> Iterator[str]:
+    """What a reader must know before the rates."""
+    policy, required = summary.policy, {True: "required", False: "not required"}
+    appearance = "on" if policy.appearance else "off (run `facegate models fetch`)"
+    if policy.appearance and summary.rendered:
+        appearance += f", but not for the {summary.rendered} rendered"
+    yield (
+        f"Policy: deadline {policy.deadline_s:g} s, pulse {required[policy.require_pulse]}, sign of life "
+        f"{required[policy.require_sign_of_life]}, reflectance limit {policy.reflectance_threshold:g}, "
+        f"appearance cue {appearance}."
+    )
+    if summary.too_short:
+        yield (
+            f"Too short: {summary.too_short} of {summary.presentations} ended before the deadline with no pass and no "
+            "alarm, and are in no rate. The rates then favour quick decisions: record to the deadline."
+        )
+    if summary.without_depth:
+        yield (
+            f"No depth: {summary.without_depth} of {summary.presentations} cannot pass, whatever they show. "
+            "They say nothing about the APCER: read their alarms."
+        )
+
+
 def html(summary: Summary) -> str:
     templates = Environment(loader=PackageLoader("facegate_export.evaluation", "."), autoescape=True)
-    return templates.get_template("report.html").render(summary=summary, plots=_plots(summary))
+    page = templates.get_template("report.html")
+    return page.render(summary=summary, conditions=_conditions(summary), plots=_plots(summary))
 
 
 def _line(name: str, row: Row) -> str:
     peer = f"   peer passed {row.peer_passed.count}" if row.peer_passed else ""
+    short = f" too short {row.too_short:<4}" if row.too_short else ""
     counts = f"alarmed {row.alarmed.count:<4} undetermined {row.undetermined.count:<4}"
-    return f"{name:<16} passed {row.passed!s:<36} {counts}{peer}"
+    return f"{name:<16} passed {row.passed!s:<36} {counts}{short}{peer}"
 
 
 def lines(summary: Summary) -> Iterator[str]:
     yield f"{summary.presentations} presentations ({summary.data}) of {summary.people} people"
+    yield from _conditions(summary)
     for kind, row in {"bona_fide": summary.bona_fide, **summary.species}.items():
         yield _line(kind, row)
     if summary.traits:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
-from facegate.decision.policy import CUES
+from facegate.decision.policy import CUES, Policy
 from facegate.decision.verdict import BundleInfo, Outcome
 from facegate.simulator import COVERINGS
 from facegate_export.evaluation.trials import Trial
@@ -26,14 +26,33 @@ class Row(BaseModel):
     passed_without: dict[str, Rate]
     """By cue: what would have passed had that cue been left out."""
     reasons: dict[str, int]
+    too_short: int
+    """Recordings that ended undecided before the deadline. They are in none of the rates."""
+
+
+class StatedPolicy(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    deadline_s: float
+    require_pulse: bool
+    require_sign_of_life: bool
+    reflectance_threshold: float
+    appearance: bool
+    """False if its model had not been fetched."""
 
 
 class Summary(BaseModel):
     format: int = 1
     bundle: BundleInfo
+    policy: StatedPolicy
     data: str
     people: int
     presentations: int
+    too_short: int
+    without_depth: int
+    """These cannot pass, whatever they show."""
+    rendered: int
+    """The appearance cue does not judge these."""
     bona_fide: Row
     """Without those who are `covered`."""
     covered: int
@@ -51,7 +70,9 @@ class Summary(BaseModel):
     trials: list[Trial]
 
 
-def _row(trials: Sequence[Trial], with_peer: bool) -> Row:
+def _row(recordings: Sequence[Trial], with_peer: bool) -> Row:
+    trials = [trial for trial in recordings if not trial.too_short]
+
     def rate(*outcomes: Outcome) -> Rate:
         return Rate.of([trial.verdict.outcome in outcomes for trial in trials])
 
@@ -63,6 +84,7 @@ def _row(trials: Sequence[Trial], with_peer: bool) -> Row:
         peer_passed=Rate.of([trial.peer is not None and trial.peer < 0.5 for trial in trials]) if with_peer else None,
         passed_without={cue.name: Rate.of([cue.name in trial.passes_without for trial in trials]) for cue in CUES},
         reasons=dict(Counter(str(reason) for trial in trials for reason in trial.verdict.reasons).most_common()),
+        too_short=len(recordings) - len(trials),
     )
 
 
@@ -92,12 +114,12 @@ def scores(trials: Sequence[Trial]) -> dict[str, tuple[Array, Array]]:
 
 
 def _times(trials: Sequence[Trial]) -> dict[str, float]:
-    seconds = [trial.verdict.capture.seconds for trial in trials]
+    seconds = [trial.verdict.capture.seconds for trial in trials if not trial.too_short]
     points = {"median": 50, "90th percentile": 90, "longest": 100}
     return {name: float(np.percentile(seconds, point)) for name, point in points.items() if seconds}
 
 
-def summarise(trials: list[Trial], *, with_peer: bool) -> Summary:
+def summarise(trials: list[Trial], policy: Policy, *, with_peer: bool) -> Summary:
     def rows(chosen: list[Trial], field: str) -> dict[str, Row]:
         names = sorted({getattr(trial.label, field) for trial in chosen} - {None})
         return {name: _row([t for t in chosen if getattr(t.label, field) == name], with_peer) for name in names}
@@ -108,13 +130,17 @@ def summarise(trials: list[Trial], *, with_peer: bool) -> Summary:
     mixed = f"{simulated} simulated and {len(trials) - simulated} real"
     return Summary(
         bundle=trials[0].verdict.bundle,
+        policy=StatedPolicy.model_validate(policy),
         data={0: "real", len(trials): "simulated"}.get(simulated, mixed),
         people=len({trial.label.person for trial in trials}),
         presentations=len(trials),
+        too_short=sum(trial.too_short for trial in trials),
+        without_depth=sum(not trial.has_depth for trial in trials),
+        rendered=sum(trial.rendered for trial in trials),
         bona_fide=_row(people, with_peer),
         covered=sum(map(is_covered, trials)),
         species=species,
-        worst_apcer=max((row.passed.rate or 0.0 for row in species.values()), default=None),
+        worst_apcer=max((row.passed.rate for row in species.values() if row.passed.rate is not None), default=None),
         groups=rows(people, "group"),
         traits=_trait_rows(trials, with_peer),
         attacks_by_group=rows(attacks, "group"),

@@ -14,15 +14,18 @@ from facegate.decision.verdict import Outcome, Verdict
 from facegate.gate import Gate, Policy
 from facegate.recording import BONA_FIDE, Label
 from facegate.simulator import KINDS, TRAITS
-from facegate_export.data.cache import cached_map
-from facegate_export.data.datasets import UNSEEN_SEED, Sample, Simulated
+from facegate.simulator.scene import FPS
+from facegate_export.data.cache import cached_map, fingerprint
+from facegate_export.data.datasets import UNSEEN_SEED, Sample, Simulated, sample_keys
 from facegate_export.evaluation.peer import load_peer
 from facegate_models.bundle import Bundle
 from facegate_models.cues import WINDOW_FRAMES, Cue
-from facegate_models.fetched import SIGLIP, find_fetched
+from facegate_models.cues.appearance.model import appearance_model
+from facegate_models.fetched import SIGLIP, find_fetched, read_fetched
 from facegate_models.frame import Frame
 
-DEADLINE_FRAMES = 300
+DEADLINE_FRAMES = round((Policy.deadline_s + 1) * FPS)  # with a second in which to find the face
+PRECEDENCE = [Outcome.UNDETERMINED, Outcome.ATTACK, Outcome.BONA_FIDE]  # rising
 PEER_EVERY = 15  # of the first 75 frames; its scores on neighbouring frames are all but equal
 TRAIT_EVERY = 3  # bona fide presentations
 MIX = [BONA_FIDE] * 9 + [kind for kind in KINDS if kind != BONA_FIDE]
@@ -35,6 +38,10 @@ class Trial(BaseModel):
     passes_without: list[str]
     """The cues without any one of which it would have passed."""
     peer: float | None
+    too_short: bool = False
+    """The recording ended before the deadline with no pass and no alarm, so the gate's answer is unknown."""
+    has_depth: bool = True
+    rendered: bool = False
 
 
 def unseen_samples(count: int, seed: int, photos: Path | None, head: Path | None) -> list[Sample]:
@@ -52,50 +59,88 @@ def unseen_samples(count: int, seed: int, photos: Path | None, head: Path | None
 
 
 @cache
-def _bundle(path: Path) -> Bundle:
+def _bundle(path: Path, models: str) -> Bundle:
+    """Loaded again when `models`, which names their content, changes."""
     return Bundle.load(path)
 
 
-def _first_verdict(bundle: Bundle, policy: Policy, label: Label, frames: Iterable[Frame]) -> Verdict:
-    verdicts = []
-    for verdict in Gate(bundle, policy).judge(frames):
-        verdicts.append(verdict)
-        if verdict.outcome != Outcome.UNDETERMINED or not label.is_attack:  # an attacker may try again
-            break
-    return max(verdicts, key=lambda one: (one.outcome != Outcome.UNDETERMINED, one.capture.frames))
+@dataclass(frozen=True)
+class Replay:
+    verdicts: list[Verdict]
+    too_short: bool
+
+    @property
+    def verdict(self) -> Verdict:
+        """An attack that passes in any presentation has passed, whatever alarms the others raised."""
+        return max(self.verdicts, key=lambda one: (PRECEDENCE.index(one.outcome), one.capture.frames))
+
+
+def replay(gate: Gate, policy: Policy, label: Label, frames: Iterable[Frame]) -> Replay:
+    """A bona fide person counts by their first verdict. An attacker may try again until the recording ends."""
+    times_s: list[float] = []
+    verdicts, face_at = [], None
+    for frame in frames:
+        step = gate.step(frame)
+        face_at = len(times_s) if face_at is None and step.tracked else face_at
+        times_s.append(frame.time_s)
+        if step.verdict:
+            verdicts.append(step.verdict)
+            if not label.is_attack or step.verdict.outcome == Outcome.BONA_FIDE:
+                return Replay(verdicts, too_short=False)
+    if last := gate.finish():
+        verdicts.append(last)
+    undecided = all(verdict.outcome == Outcome.UNDETERMINED for verdict in verdicts)
+    return Replay(verdicts, undecided and _length_s(times_s[face_at:]) < policy.deadline_s - 1e-3)
+
+
+def _length_s(times_s: Sequence[float]) -> float:
+    """As the gate counts it, with the last frame's own share."""
+    return (times_s[-1] - times_s[0]) * len(times_s) / max(len(times_s) - 1, 1) if times_s else 0
 
 
 @dataclass(frozen=True)
 class Run:
     bundle: Path
+    models: str
+    """Changes with the bundle, the fetched model and the peer."""
     policy: Policy
     peer: Path | None
 
     def __call__(self, sample: Sample) -> bytes:
         label, frames = sample.open()
         first = list(itertools.islice(frames, WINDOW_FRAMES))
-        verdict = _first_verdict(_bundle(self.bundle), self.policy, label, itertools.chain(first, frames))
-        needless = [cue.name for cue in self.policy.cues if self._passes_without(cue, verdict, sample)]
+        rendered, bundle = all(frame.rendered for frame in first), _bundle(self.bundle, self.models)
+        if self.policy.appearance and not rendered and (model := appearance_model(bundle)):
+            model.load()  # a damaged one is bad input; as a fault in each verdict it would stop every attack
+        played = replay(Gate(bundle, self.policy), self.policy, label, itertools.chain(first, frames))
         scores = [load_peer(self.peer).score(frame.color) for frame in first[::PEER_EVERY]] if self.peer else []
         found = [score for score in scores if score is not None]
-        peer = fmean(found) if found else None
-        trial = Trial(name=sample.name, label=label, verdict=verdict, passes_without=needless, peer=peer)
+        trial = Trial(
+            name=sample.name,
+            label=label,
+            verdict=played.verdict,
+            passes_without=[cue.name for cue in self.policy.cues if self._passes_without(cue, played, sample)],
+            peer=fmean(found) if found else None,
+            too_short=played.too_short,
+            has_depth=any(frame.depth_m is not None for frame in first),
+            rendered=rendered,
+        )
         return trial.model_dump_json().encode()
 
-    def _passes_without(self, cue: type[Cue], verdict: Verdict, sample: Sample) -> bool:
-        if not set(verdict.reasons) <= {*cue.alarms, *cue.lacks}:
-            return False
-        if verdict.outcome != Outcome.ATTACK:
-            return True
+    def _passes_without(self, cue: type[Cue], played: Replay, sample: Sample) -> bool:
+        stopped_by_it = {one.outcome for one in played.verdicts if set(one.reasons) <= {*cue.alarms, *cue.lacks}}
+        if stopped_by_it != {Outcome.ATTACK}:
+            return bool(stopped_by_it)
         # An alarm ends the presentation and lists only itself, so the others have not had their say.
         others = replace(self.policy, cues=tuple(other for other in self.policy.cues if other is not cue))
-        return _first_verdict(_bundle(self.bundle), others, *sample.open()).outcome == Outcome.BONA_FIDE
+        gate = Gate(_bundle(self.bundle, self.models), others)
+        return replay(gate, others, *sample.open()).verdict.outcome == Outcome.BONA_FIDE
 
 
 def run_trials(
     samples: Sequence[Sample], bundle: Bundle, policy: Policy, peer: Path | None, cache: Path
 ) -> list[Trial]:
-    siglip = find_fetched(SIGLIP)
-    keys = [f"trial {bundle.id} {policy} {siglip} {peer} {sample.key}" for sample in samples]
-    paths = cached_map(Run(bundle.path, policy, peer), samples, keys, cache, "presentations")
+    siglip = find_fetched(SIGLIP) if policy.appearance else None
+    run = Run(bundle.path, repr((bundle.id, siglip and read_fetched(siglip), fingerprint(peer))), policy, peer)
+    paths = cached_map(run, samples, sample_keys(samples, run), cache, "presentations")
     return [Trial.model_validate_json(path.read_bytes()) for path in paths]

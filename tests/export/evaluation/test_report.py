@@ -1,8 +1,9 @@
 import re
 
 from facegate.decision.verdict import BundleInfo, CaptureLength, Cues, Morph, Pad, Verdict
+from facegate.gate import Policy
 from facegate.recording import Label
-from facegate_export.evaluation.report import html
+from facegate_export.evaluation.report import html, lines
 from facegate_export.evaluation.summary import summarise
 from facegate_export.evaluation.trials import Trial
 
@@ -36,7 +37,7 @@ TRIALS = [
 
 
 def test_rates_match_a_count_by_hand():
-    summary = summarise(TRIALS, with_peer=True)
+    summary = summarise(TRIALS, Policy(), with_peer=True)
     people = summary.bona_fide
     assert (people.passed.rate, people.alarmed.rate, people.undetermined.rate) == (0.5, 0.25, 0.25)
     assert (summary.worst_apcer, summary.seconds_to_pass["median"], summary.data) == (0.5, 3.5, "real")
@@ -48,8 +49,34 @@ def test_rates_match_a_count_by_hand():
     assert summary.species["screen"].peer_passed.count == 2
 
 
+def test_recordings_that_are_too_short_are_in_no_rate():
+    short = [trial(kind, "undetermined", "no_pulse", seconds=1) for kind in ("latex", "latex", MARKUP, "bona_fide")]
+    short = [one.model_copy(update={"too_short": True}) for one in short]
+    summary = summarise([*TRIALS, *short], Policy(), with_peer=False)
+    rows = {**summary.species, "bona_fide": summary.bona_fide}
+    counts = {kind: (row.passed.rate, row.passed.total, row.too_short) for kind, row in rows.items()}
+    assert counts == {MARKUP: (0.5, 2, 1), "latex": (None, 0, 2), "screen": (0, 2, 0), "bona_fide": (0.5, 4, 1)}
+    assert all("Too short: 4 of 12" in report for report in (html(summary), " ".join(lines(summary))))
+    assert summarise(short, Policy(), with_peer=False).worst_apcer is None
+
+
+def test_each_form_of_the_report_states_its_policy():
+    flat = TRIALS[4].model_copy(update={"has_depth": False})
+    summary = summarise([flat], Policy(deadline_s=7, require_pulse=False, appearance=False), with_peer=False)
+    assert summary.model_dump()["policy"] == {
+        "deadline_s": 7,
+        "require_pulse": False,
+        "require_sign_of_life": True,
+        "reflectance_threshold": 0.5,
+        "appearance": False,
+    }
+    for report in (html(summary), " ".join(lines(summary))):
+        assert "deadline 7 s, pulse not required, sign of life required" in report
+        assert "appearance cue off" in report and "No depth: 1 of 1 cannot pass" in report
+
+
 def test_the_page_keeps_labels_as_text_and_loads_nothing():
-    page = html(summarise(TRIALS, with_peer=False))
+    page = html(summarise(TRIALS, Policy(), with_peer=False))
     assert MARKUP not in page
     assert "&lt;script&gt;" in page
     assert [source[:5] for source in re.findall(r'(?:src|href)="([^"]*)', page)] == ["data:"]

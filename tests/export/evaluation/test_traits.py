@@ -1,6 +1,7 @@
 from collections import Counter
 
 from facegate.decision.verdict import BundleInfo, CaptureLength, Cues, Morph, Pad, Verdict
+from facegate.gate import Policy
 from facegate.recording import Label, write_label
 from facegate.simulator import TRAITS
 from facegate_export.data.datasets import find_samples
@@ -32,7 +33,7 @@ def test_a_third_of_the_unseen_people_have_one_trait_and_no_attack_has_any():
 def test_covered_people_count_only_in_their_coverings_rows():
     trials = [trial("bona_fide"), trial("bona_fide", "child"), trial("undetermined", "beard", "seated")]
     trials += [trial("attack", "veil", "child"), trial("bona_fide", "sunglasses", kind="latex")]
-    summary = summarise(trials, with_peer=False)
+    summary = summarise(trials, Policy(), with_peer=False)
     assert (summary.bona_fide.passed.total, summary.groups["IV"].passed.total, summary.covered) == (3, 3, 1)
     passed = {trait: (row.passed.count, row.passed.total) for trait, row in summary.traits.items()}
     assert passed == {"beard": (0, 1), "child": (1, 1), "seated": (0, 1), "veil": (0, 1)}
