@@ -59,8 +59,8 @@ def test_each_person_is_in_one_split_and_each_split_can_be_morphed(count):
 
 
 def test_a_changed_scan_or_texture_is_read_again_and_nothing_else_is(tmp_path, monkeypatch):
-    folder, read, load = write_people(tmp_path / "people", 2), [], scanned.load_scan
-    monkeypatch.setattr(scanned, "load_scan", lambda path: read.append(path.relative_to(folder)) or load(path))
+    folder, read, load = write_people(tmp_path / "people", 2), [], scanned.read_scan
+    monkeypatch.setattr(scanned, "read_scan", lambda path: read.append(path.relative_to(folder)) or load(path))
     own = folder / "1/models_reg"
     (own / "1_neutral.ply").unlink()
     (own / "1_neutral.obj").write_text(obj(mesh(0), "1_neutral.obj.mtl"))
