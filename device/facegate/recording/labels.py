@@ -19,7 +19,8 @@ LABEL_FILE = "label.json"
 def _folded(text: str) -> str:
     """Unicode's compatibility caseless form, without invisible characters such as a soft hyphen."""
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", "".join(letter for letter in folded if unicodedata.category(letter) != "Cf"))
+    visible = (letter for letter in folded if letter.isspace() or unicodedata.category(letter) not in ("Cc", "Cf"))
+    return unicodedata.normalize("NFC", "".join(visible))
 
 
 def person_id(name: str) -> str:
@@ -58,6 +59,12 @@ class Label(BaseModel):
         if not (person := person_id(name)):
             raise ValueError("has no visible character")
         return person
+
+    @field_validator("group")
+    @classmethod
+    def _spaced_one_way(cls, group: str | None) -> str | None:
+        """It keeps its letter case, since reports show it."""
+        return " ".join(unicodedata.normalize("NFKC", group or "").split()) or None
 
     @property
     def is_attack(self) -> bool:

@@ -147,7 +147,7 @@ def _listed(path: Path) -> Iterator[Recorded]:
     """Columns `path`, `kind`, `person` and optionally `group`, in any order, under any title rows."""
     for line, row in read_rows(path, ["path", "kind", "person"]):
         try:
-            label = Label(kind=row["kind"], person=row["person"], group=row.get("group") or None)
+            label = Label(kind=row["kind"], person=row["person"], group=row.get("group"))
         except ValidationError as error:
             raise invalid(f"{path}, line {line}", error) from error
         recording = path.parent / row["path"].replace("\\", "/")

@@ -34,6 +34,11 @@ def test_other_letters_are_other_people_and_a_name_must_show():
         Label(kind="latex", person="\u200b")
 
 
+def test_what_an_export_leaves_in_a_cell_makes_no_new_person_or_group():
+    assert Label(kind="latex", person="p7\0", group="type\u00a0IV") == Label(kind="latex", person="p7", group="type IV")
+    assert Label(kind="latex", person="p7", group=" ").group is None
+
+
 def test_labels_lists_and_live_folders(tmp_path):
     rows = "path,kind,person\n"
     for number, name in enumerate(SPELLINGS):
