@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from facegate.simulator.sheet import Sheet
 from facegate_models.errors import InputError
 
 MAX_SQUARES = 60  # a side
@@ -16,6 +18,7 @@ DICTIONARIES: dict[str, int] = {
 PX_A_MM = 12
 A4_MM = (297, 210)
 MARGIN_MM = 15
+SIMULATED_SQUARE_PX = 60
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,18 @@ class Board:
     def charuco(self) -> cv2.aruco.CharucoBoard:
         """In units of one square."""
         return cv2.aruco.CharucoBoard((self.columns, self.rows), 1, self.marker_mm / self.square_mm, self.markers())
+
+    def sheet(self, old_pattern: bool = False) -> Sheet:
+        """For the simulator, with a white margin of one square."""
+        side_px = SIMULATED_SQUARE_PX
+        if self.dictionary:
+            charuco = self.charuco()
+            charuco.setLegacyPattern(old_pattern)
+            inner = charuco.generateImage((self.columns * side_px, self.rows * side_px))
+        else:
+            squares = np.indices((self.rows, self.columns)).sum(axis=0) % 2
+            inner = np.kron(squares, np.full((side_px, side_px), 255)).astype(np.uint8)
+        return Sheet(np.pad(inner, side_px, constant_values=255), 1000 * side_px / self.square_mm)
 
 
 OWN_BOARD = Board(10, 7, 25.0, 17.0, "4X4_50")  # fits A4 and US Letter

@@ -63,7 +63,7 @@ def serve(setup: CaptureSetup, sender: FrameSender) -> None:
             live = LiveCamera(camera, setup.corrections, setup.settings)
             while True:
                 sender.hand_over(live.read(sender.request))
-    frames = itertools.islice(setup.source.frames(), setup.skip_frames, None)
+    frames = itertools.islice(setup.source.frames(setup.settings.rotation), setup.skip_frames, None)
     for frame in in_real_time(frames):
         sender.hand_over(frame)
 

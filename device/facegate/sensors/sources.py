@@ -14,7 +14,8 @@ from facegate_models.frame import Frame
 
 DRIVER_GROUP = "facegate.cameras"
 OWN_DRIVERS = {"realsense": "facegate.sensors.realsense:RealSense", "kinect": "facegate.sensors.kinect:Kinect"}
-SIMULATOR = "facegate.simulator.scene:travellers"
+SIMULATOR = "facegate.simulator.kiosk:Kiosk"
+SIMULATED_FAULTS = ("dark", "flickering", "upside-down")
 REALSENSE_ENDINGS = {".db3", ".bag"}
 
 
@@ -22,24 +23,27 @@ REALSENSE_ENDINGS = {".db3", ".bag"}
 class Source:
     kind: SourceKind
     address: str = ""
-    """A recording's path, or what follows the colon after a camera's name."""
+    """A recording's path, or what follows the colon after a camera's name or `simulated`."""
     driver: str = ""
-    """module:name of a camera's class, or of the simulator's function."""
+    """module:name of a camera's class, or of the simulator's."""
 
     def open_camera(self) -> Camera:
         camera: Camera = pkgutil.resolve_name(self.driver)(self.address)
         return camera
 
-    def frames(self) -> Iterator[Frame]:
-        """Of the simulator or a recording."""
-        return pkgutil.resolve_name(self.driver)() if self.driver else recorded_frames(Path(self.address))
+    def frames(self, rotation: int = 0) -> Iterator[Frame]:
+        """Of the simulator or a recording. `rotation` is the config's, which a recording has no use for."""
+        if self.kind == "recording":
+            return recorded_frames(Path(self.address))
+        frames: Iterator[Frame] = pkgutil.resolve_name(self.driver)(self.address, rotation).queue()
+        return frames
 
 
 def parse_source(text: str) -> Source:
     """A camera's name wins over a folder of that name, which is then written ./NAME. Opens nothing."""
     name, _, address = text.partition(":")
-    if text == "simulated":
-        return Source("simulated", driver=SIMULATOR)
+    if text == "simulated" or (name == "simulated" and address in SIMULATED_FAULTS):
+        return Source("simulated", address, SIMULATOR)
     if name == "realsense":
         _require_realsense(text)
     drivers = OWN_DRIVERS
@@ -49,7 +53,8 @@ def parse_source(text: str) -> Source:
         return Source("camera", address.strip(), drivers[name])
     if text and Path(text).exists():
         return Source("recording", text)
-    raise InputError(f"{text}: no such recording, and not one of {', '.join(sorted([*drivers, 'simulated']))}")
+    simulated = f"simulated[:{'|'.join(SIMULATED_FAULTS)}]" if name == "simulated" else "simulated"
+    raise InputError(f"{text}: no such recording, and not one of {', '.join(sorted([*drivers, simulated]))}")
 
 
 def recorded_frames(path: Path) -> Iterator[Frame]:

@@ -34,7 +34,7 @@ def enrol_at_desk(
             capture = stack.enter_context(Capture(config.source, profile, config.camera))
             steps = _guided(gate, capture, guide)
         else:
-            steps = map(gate.step, source.frames())
+            steps = map(gate.step, source.frames(config.camera.rotation))
         if source.kind != "recording":
             gate.begin()
         for verdict, face in _attempts(gate, steps):

@@ -23,6 +23,10 @@ EYE_DISTANCE_PX = (47, 95)
 QUEUE = ["bona_fide", "bona_fide", "rigid_mask", "bona_fide", "bona_fide", "flat_print", "bona_fide", "mannequin"]
 
 
+def seeded_camera(seed: int, size: tuple[int, int] = VGA) -> Camera:
+    return Camera(np.random.default_rng([seed, 4]), size)
+
+
 class Scene:
     """`seed` draws the camera, the light and the motion, in the same way for every kind."""
 
@@ -32,7 +36,7 @@ class Scene:
 
     def frames(self, count: int | None = None) -> Iterator[Frame]:
         rng, making = np.random.default_rng([self._seed, 2]), np.random.default_rng([self._seed, 3])
-        camera = Camera(np.random.default_rng([self._seed, 4]), self._size)
+        camera = seeded_camera(self._seed, self._size)
         marks = self._person.surface.landmarks_mm
         eyes_m = float(np.linalg.norm(marks[36:42].mean(axis=0) - marks[42:48].mean(axis=0))) / 1000
         distance_m = camera.intrinsics.fx * eyes_m / np.exp(rng.uniform(*np.log(EYE_DISTANCE_PX)))
@@ -68,7 +72,7 @@ def simulate(kind: str, seed: int, frames: int = 150, traits: Iterable[str] = ()
 
 
 def empty_gate(seed: int = 0) -> Iterator[Frame]:
-    camera = Camera(np.random.default_rng([seed, 4]), VGA)
+    camera = seeded_camera(seed)
     return (camera.shoot(index / FPS) for index in itertools.count())
 
 

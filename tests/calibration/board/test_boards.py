@@ -16,7 +16,7 @@ from facegate_calibration.steps.depth import check_depth, watch_board, watch_wal
 from facegate_calibration.steps.intrinsics import check_intrinsics
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
-from rigs.boards import CAMERA, TILTS_DEG, board_frames, picture_of
+from rigs.boards import CAMERA, TILTS_DEG, board_frames
 
 EVEN = Board(10, 8, 22, 16, "5X5_100")
 SMALL_MARKERS = Board(10, 8, 25, 12.5, "ARUCO_ORIGINAL")
@@ -40,8 +40,8 @@ def failed(finding):
         (OWN_BOARD, replace(OWN_BOARD, columns=7, rows=10), {}),
         (OWN_BOARD, replace(OWN_BOARD, marker_mm=15), {}),
         (EVEN, None, {}),
-        (EVEN, None, {"picture": picture_of(EVEN, old_pattern=True)}),
-        (SMALL_MARKERS, None, {"picture": picture_of(SMALL_MARKERS, old_pattern=True)}),
+        (EVEN, None, {"sheet": EVEN.sheet(old_pattern=True)}),
+        (SMALL_MARKERS, None, {"sheet": SMALL_MARKERS.sheet(old_pattern=True)}),
         (CHESS, None, {}),
         (CHESS, Board(9, 6, 25), {}),
     ],
