@@ -43,7 +43,8 @@ class Scripted(Camera):
         (self.folder / "pid").write_text(str(os.getpid()))
         self._check_cable()
         serial = (self.folder / "serial").read_text() if self.told("serial") else "S1"
-        self.info = CameraInfo("Scripted", serial, 30)
+        nearest_m = float((self.folder / "nearest_m").read_text()) if self.told("nearest_m") else None
+        self.info = CameraInfo("Scripted", serial, 30, nearest_m=nearest_m)
         self._pictures, self._last, self._held = self.pictures(), None, False
         self._clock, self._due_s = itertools.count(), 0
 

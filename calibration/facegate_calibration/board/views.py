@@ -106,6 +106,5 @@ def gather_views(frames: Iterable[Frame], board: Board, live: bool, source: str)
 
 
 def board_not_found(board: Board, source: str) -> InputError:
-    return InputError(
-        f"{source}: no {board} was seen; check --board and --dictionary; it must be near, sharp and not mirrored"
-    )
+    remedy = "check --board and --dictionary; it must be near, sharp, well lit and not mirrored"
+    return InputError(f"{source}: no {board} was seen; {remedy}")

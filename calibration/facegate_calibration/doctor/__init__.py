@@ -15,11 +15,12 @@ from facegate.sensors.rotation import upright_rotation
 from facegate.sensors.sources import parse_source
 from facegate.service.startup import describe_matcher
 from facegate.simulator.scene import simulate
-from facegate.site.profile import STEPS, Check, load_profile
+from facegate.site.profile import Check, load_profile
 from facegate_calibration.doctor import machine
 from facegate_calibration.doctor.broker import check_broker
 from facegate_calibration.steps import check
-from facegate_calibration.steps.placement import rotation_check
+from facegate_calibration.steps.logbook import Logbook, State, overall, summary
+from facegate_calibration.steps.placement import rotation_test, standing_distance_m
 from facegate_models.bundle import Bundle
 from facegate_models.cues.appearance.model import appearance_model
 from facegate_models.errors import InputError
@@ -78,7 +79,7 @@ def check_camera(config: Config) -> tuple[str | None, Check, Frame | None]:
     if fps < MIN_FPS_SHARE * info.fps:
         remedy = f"it should give {info.fps:g} fps; give it a USB port of its own, and more light"
     if fill_rate < MIN_FILL_RATE:
-        remedy = "uncover the camera's window, and stand 0.5 to 1 m from it"
+        remedy = f"uncover the camera's window, and stand {standing_distance_m(info.nearest_m):g} m from it"
     return info.serial, check("camera", remedy is None, finding, remedy or ""), frame
 
 
@@ -86,7 +87,7 @@ def check_rotation(frame: Frame, bundle: Bundle, rotation: int) -> Check:
     if (tracked := FaceStream(bundle.engine).update(frame)) is None:
         return check("rotation", None, "no face was in view", "stand in front of the camera, and run this again")
     if Flaw.CAMERA_ROTATED in tracked.flaws:
-        return rotation_check(upright_rotation(tracked.face.roll_deg, rotation))
+        return rotation_test(upright_rotation(tracked.face.roll_deg, rotation)).check
     return check("rotation", True, "the face is upright")
 
 
@@ -130,13 +131,17 @@ def check_profile(config: Config, serial: str | None, bundle: Bundle | None) -> 
         profile = load_profile(config.state_dir)
     except InputError as error:
         return check("profile", False, str(error), "the service does not start until this is put right")
+    remedy = "run `facegate commission`"
     if profile is None:
-        return check("profile", False, f"none in {config.state_dir}", f"run `facegate calibrate` {', '.join(STEPS)}")
+        return check("profile", False, f"none in {config.state_dir}", remedy)
     if serial and (refusal := profile.refusal(serial)):
-        return check("profile", False, refusal, f"start with `facegate calibrate {STEPS[0]}`")
-    if open_steps := [step for step in STEPS if step not in profile.steps or not profile.steps[step].passed]:
-        finding = f"camera {profile.serial} has not passed {', '.join(open_steps)}"
-        return check("profile", False, finding, f"run `facegate calibrate {open_steps[0]}`")
+        return check("profile", False, refusal, remedy)
+    try:
+        standings = Logbook.load(config.state_dir, profile).standings(profile.serial, config, profile)
+    except InputError as error:
+        return check("profile", False, str(error), f"then {remedy}")
+    if overall(standings) != State.PASS:
+        return check("profile", False, f"camera {profile.serial} has not passed ({summary(standings)})", remedy)
     if bundle and (alert := profile.site_thresholds(bundle.id, bundle.site_limits)[1]):
         return check("profile", False, alert, "give --false-alarm-rate to set new ones, or leave it out to drop them")
     return check("profile", True, f"camera {profile.serial} has passed every step")

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from facegate.config import Config
 from facegate.site.profile import Check, load_profile
-from facegate_calibration.steps import describe
+from facegate_calibration import steps
 from facegate_calibration.steps.report import REPORT_NAME
 from facegate_models.errors import InputError
 
 LOG_LINES = 5000
+MARKS = steps.MARKS | {None: "note"}  # of doctor, where a check may simply not apply
 
 
 def service_log() -> str:
@@ -27,7 +28,7 @@ def service_log() -> str:
 def write_support_archive(path: Path, checks: list[Check], config: Config | None) -> None:
     packages = sorted({f"{package.name}=={package.version}" for package in distributions()}, key=str.lower)
     contents = {
-        "doctor.txt": "\n".join(map(describe, checks)),
+        "doctor.txt": "\n".join(steps.describe(check, MARKS) for check in checks),
         "versions.txt": "\n".join([platform.platform(), f"Python {platform.python_version()}", *packages]),
         "service.log": service_log(),
     }
@@ -37,7 +38,8 @@ def write_support_archive(path: Path, checks: list[Check], config: Config | None
         try:
             if profile := load_profile(config.state_dir):
                 contents["profile.json"] = profile.model_dump_json(indent=1, exclude={"scene"})
-                contents[REPORT_NAME] = (config.state_dir / REPORT_NAME).read_text(encoding="utf-8")
+            if (report := config.state_dir / REPORT_NAME).exists():
+                contents[REPORT_NAME] = report.read_text(encoding="utf-8")
         except (InputError, OSError) as error:
             contents["missing.txt"] = str(error)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -1,82 +1,94 @@
-"""A live page for aiming the camera of a kiosk that has no screen."""
+"""Aims the camera: turns each frame into one instruction, for the page and for the first step of commissioning."""
 
-import base64
+import sys
 import threading
 from collections import deque
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
-import click
-import cv2
-import flask
-import numpy as np
+from tqdm import tqdm
 
 from facegate.sensors.capture import Capture, EndOfStream, SensorFault
-from facegate.web import make_app, serving
-from facegate_calibration.steps.placement import Placement
-from facegate_models.face.stream import FaceStream
-from facegate_models.face.tracker import Face
-from facegate_models.frame import Array, Frame
+from facegate.simulator.kiosk import Kiosk
+from facegate_calibration.steps import CalibrationStep, Finding
+from facegate_calibration.steps.aim_page import Sight, aim_page
+from facegate_calibration.steps.feed import StepFeed
+from facegate_calibration.steps.placement import Placement, Subject, without_face
+from facegate_models.bundle import Bundle
+from facegate_models.errors import InputError
+from facegate_models.face.quality import FLICKER_FRAMES
+from facegate_models.face.stream import FaceStream, TrackedFrame
+from facegate_models.frame import Frame
 
-HOST = "127.0.0.1"
 SMOOTHING_FRAMES = 15
-DEPTH_RANGE_M = (0.2, 2.0)
-PICTURE_WIDTH_PX = 640
+SETTLING_FRAMES = FLICKER_FRAMES + SMOOTHING_FRAMES  # before these, a flicker could not have shown
+CROWD_EVERY_S = 0.3
+PATIENCE_S = 600
+# The step ends when one instruction has stood for this long. Nothing can be done about the config while it runs.
+STANDS_S = {None: 3, Subject.CONFIG: 3, Subject.LIGHT: 15, Subject.PERSON: 60, Subject.CAMERA: 60}
+STAND = "Stand on a floor mark {mark} from the camera, look at the screen, and follow the advice."
+
+
+class Adviser:
+    def __init__(self, bundle: Bundle, rotation: int) -> None:
+        self.stream, self._rotation = FaceStream(bundle.engine), rotation
+        self.stream.tracker.crowd_every_s = CROWD_EVERY_S
+        self.tracked: TrackedFrame | None = None
+        self._recent: deque[Placement] = deque(maxlen=SMOOTHING_FRAMES)
+        self._followed = 0
+
+    def forget(self) -> None:
+        self._recent.clear()
+        self._followed = 0
+
+    def look(self, frame: Frame, nearest_m: float | None) -> Sight:
+        self.tracked = self.stream.update(frame)
+        if self.tracked is None:
+            self.forget()
+            return Sight(frame, None, [without_face(frame, nearest_m)])
+        self._recent.append(latest := Placement.of(self.tracked, self._rotation))
+        self._followed += 1
+        tests = Placement.typical(self._recent).crowded_as(latest).tests(nearest_m)
+        return Sight(frame, self.tracked.face, tests, settled=self._followed >= SETTLING_FRAMES)
 
 
 @dataclass(frozen=True)
-class Sight:
-    message: str
-    frame: Frame | None = None
-    face: Face | None = None
-    placement: Placement | None = None
+class Aim(CalibrationStep):
+    name = "aim"
+    bundle: Bundle
+    port: int
 
-    def content(self) -> dict[str, object]:
-        checks = self.placement.checks() if self.placement else []
-        advice = [each.remedy for each in checks if not each.passed]
-        content: dict[str, object] = {
-            "advice": self.message or (advice[0] if advice else "well aimed: tighten the mount"),
-            "good": bool(checks) and not advice and not self.message,
-            "checks": [each.model_dump() for each in checks],
-        }
-        if frame := self.frame:
-            size = (frame.intrinsics.width, frame.intrinsics.height)
-            box = self.face and (np.array(self.face.box) / (size * 2)).tolist()
-            content |= {"color": _jpeg(frame.color[..., ::-1]), "depth": _jpeg(_painted(frame)), "box": box}
-        return content
-
-
-def _painted(frame: Frame) -> Array:
-    depth_m = np.zeros(frame.color.shape[:2]) if frame.depth_m is None else frame.depth_m
-    near_m, far_m = DEPTH_RANGE_M
-    levels = (255 * np.clip((far_m - depth_m) / (far_m - near_m), 0.06, 1)).astype(np.uint8)
-    painted: Array = cv2.applyColorMap(levels, cv2.COLORMAP_TURBO) * (depth_m > 0)[..., None]
-    return painted
+    def measure(self, feed: StepFeed) -> Finding:
+        adviser, sight, told, since_s = Adviser(self.bundle, feed.config.camera.rotation), None, "", 0.0
+        with aim_page(self.port, err=True) as page, feed.frames(PATIENCE_S, STAND, Kiosk.technician) as frames:
+            for frame in frames:
+                page.show(sight := adviser.look(frame, feed.nearest_m))
+                feed.meter_on(adviser.stream.track, adviser.tracked)
+                if sight.instruction != told:
+                    told, since_s = sight.instruction, frame.time_s
+                    tqdm.write(f"  {sight.heading}: {told}", file=sys.stderr)
+                stands_s = STANDS_S[sight.advice.subject if sight.advice else None]
+                if (sight.advice or sight.settled) and frame.time_s - since_s >= stands_s:
+                    return Finding([test.check for test in sight.tests])
+        raise InputError(f"{feed.source}: the aim never held steady; stand still, and tighten the mount")
 
 
-def _jpeg(bgr: Array) -> str:
-    zoom = min(1, PICTURE_WIDTH_PX / bgr.shape[1])
-    encoded = cv2.imencode(".jpg", cv2.resize(bgr, None, fx=zoom, fy=zoom), [cv2.IMWRITE_JPEG_QUALITY, 80])[1]
-    return "data:image/jpeg;base64," + base64.b64encode(encoded.tobytes()).decode()
-
-
-def serve_aim(capture: Capture, stream: FaceStream, port: int) -> None:
+def serve_aim(capture: Capture, bundle: Bundle, port: int) -> None:
     """Runs until interrupted. Nothing is stored."""
-    app, sight = make_app(__name__, HOST), Sight("waiting for the camera")
-    app.add_url_rule("/", "page", lambda: flask.render_template("aim.html"))
-    app.add_url_rule("/sight", "sight", lambda: sight.content())
-    with serving(app, HOST, port) as url, capture:
-        port = urlsplit(url).port or port
-        click.echo(f"Open {url} and stand on the floor mark. Ctrl-C ends this.")
-        click.echo(f"From a laptop, first run: ssh -L {port}:{HOST}:{port} THIS_GATE")
-        recent: deque[Placement] = deque(maxlen=SMOOTHING_FRAMES)
-        while not isinstance(item := capture.read(1), EndOfStream):
-            if isinstance(item, SensorFault):
-                sight = Sight(item.cause)
-            elif item and (tracked := stream.update(item)):
-                recent.append(Placement.of(tracked, capture.settings.rotation))
-                sight = Sight("", item, tracked.face, Placement.typical(recent))
-            elif item:
-                recent.clear()
-                sight = Sight("no face: stand on the floor mark and look at the screen", item)
-        threading.Event().wait()  # a recording's last frame stays up
+    adviser = Adviser(bundle, capture.settings.rotation if capture.kind != "recording" else 0)
+    with aim_page(port) as page, capture:
+        tqdm.write("Ctrl-C ends this.")
+        try:
+            while not isinstance(item := capture.read(1), EndOfStream):
+                if isinstance(item, SensorFault):
+                    adviser.forget()
+                    page.stop(item.cause)
+                elif item:
+                    page.show(adviser.look(item, capture.info.nearest_m if capture.info else None))
+                    face = adviser.tracked.face.box if adviser.tracked else None
+                    capture.hold(adviser.stream.track is not None, face)
+        except InputError as error:
+            page.stop(str(error))
+            page.wait_until_seen()
+            raise
+        page.stop("the recording has ended")
+        threading.Event().wait()

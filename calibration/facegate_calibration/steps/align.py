@@ -1,12 +1,16 @@
 """Checks that each depth pixel lies on the colour pixel that it belongs to."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from facegate_calibration.board.agreement import fit_agreement
+from facegate_calibration.board.layout import Board
 from facegate_calibration.board.views import MORE_VIEWS, View
-from facegate_calibration.steps import Finding, check
+from facegate_calibration.steps import CalibrationStep, Finding, check
+from facegate_calibration.steps.feed import StepFeed
+from facegate_calibration.steps.intrinsics import posed_views
 from facegate_models.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,6 +18,15 @@ if TYPE_CHECKING:
 
 MIN_VIEWS = 5
 SHIFT_TOLERANCE = 0.01  # of the focal length: 6 mm on a face at 0.6 m
+
+
+@dataclass(frozen=True)
+class Align(CalibrationStep):
+    name = "align"
+    board: Board
+
+    def measure(self, feed: StepFeed) -> Finding:
+        return check_alignment(posed_views(feed, self.board), feed.source)
 
 
 def check_alignment(views: list[View], source: str) -> Finding:

@@ -1,7 +1,7 @@
 """Fill rate, flatness, scale and steadiness of depth on a flat target: the board, or a plain wall."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,13 +14,16 @@ from facegate_calibration.board.corners import CornerFinder, Corners
 from facegate_calibration.board.layout import OWN_BOARD, Board
 from facegate_calibration.board.plane import MIN_SAMPLES, Patch, depth_at, measure_patch, pixels_within
 from facegate_calibration.board.views import STILL, View, board_not_found, motion
-from facegate_calibration.steps import Finding, check
+from facegate_calibration.steps import CalibrationStep, Finding, check
+from facegate_calibration.steps.feed import StepFeed
+from facegate_calibration.steps.placement import standing_distance_m
 from facegate_models.errors import InputError
 from facegate_models.frame import Array, Frame
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+PATIENCE_S = 30
 LIVE_FRAMES = 30
 MAX_KEPT_FRAMES = 120  # of a long recording; each holds 200 kB of samples
 MIN_FILL_RATE = 0.85
@@ -28,6 +31,31 @@ SCALE_TOLERANCE = 0.02  # RealSense's own limit for z-accuracy
 WALL_SHARE = 0.4  # of the picture's width and height
 WALL_STILL = 0.005  # change in its distance from frame to frame
 GOOD_HEALTH, BAD_HEALTH = 0.25, 0.75  # the vendor's bands
+
+
+@dataclass(frozen=True)
+class Depth(CalibrationStep):
+    name = "depth"
+    board: Board
+    wall_m: float | None = None
+    """The distance of a plain wall, to use in place of the board."""
+    on_chip: bool = False
+    flash: bool = False
+
+    def measure(self, feed: StepFeed) -> Finding:
+        health = [check_on_chip(feed.source, self.flash)] if self.on_chip or self.flash else []
+        feed.flashed = self.flash
+        if wall_m := self.wall_m:
+            with feed.frames(
+                PATIENCE_S, "Keep the camera facing the wall.", lambda kiosk: kiosk.wall(wall_m)
+            ) as frames:
+                target = watch_wall(frames, feed.live)
+        else:
+            keep_still = "Keep the board still, facing the camera, about {mark} from it."
+            with feed.frames(PATIENCE_S, keep_still, lambda kiosk: kiosk.still(self.board.sheet())) as frames:
+                target = watch_board(frames, self.board, feed.live, feed.source)
+        finding = check_depth(target, self.wall_m, feed.source, feed.nearest_m)
+        return replace(finding, checks=[*finding.checks, *health])
 
 
 def noise_limit_m(distance_m: float) -> float:
@@ -103,7 +131,7 @@ def _add_wall(wall: Target, before: Frame | None, frame: Frame) -> None:
         wall.jitter_m += jitter_m(before, frame, outline)
 
 
-def check_depth(target: Target, wall_distance_m: float | None, source: str) -> Finding:
+def check_depth(target: Target, wall_distance_m: float | None, source: str, nearest_m: float | None = None) -> Finding:
     planes = [patch.plane for patch in target.patches if patch.plane]
     if not target.patches:
         raise InputError(f"{source}: gave no frames")
@@ -111,12 +139,14 @@ def check_depth(target: Target, wall_distance_m: float | None, source: str) -> F
     far_first = np.argsort([-view.centre_m[2] for view in target.views]) if target.views else range(len(target.patches))
     counted = far_first[: (len(far_first) + 1) // 2] if target.views else far_first
     fill_rate = float(np.median([target.patches[index].fill_rate for index in counted]))
-    clean = "clean the camera's window, keep sunlight off the target, and hold it 0.5 to 1 m away"
+    mark_m = standing_distance_m(nearest_m)
+    clean = f"clean the camera's window, keep sunlight off the target, and hold it about {mark_m:g} m away"
     filled = f"{fill_rate:.1%} of the target has depth, at least {MIN_FILL_RATE:.0%}"
     checks = [check("fill rate", fill_rate >= MIN_FILL_RATE, filled, clean)]
     figures: dict[str, object] = {"fill_rate": fill_rate} | dict.fromkeys(["plane_rms_mm", "scale", "noise_mm"])
     if not planes:
-        return Finding(checks, figures, lambda *_: None)
+        lacking = ("plane RMS", "scale", "temporal noise")
+        return Finding([*checks, *(check(name, None, "too little depth", clean) for name in lacking)], figures)
 
     typical = sorted(planes, key=lambda plane: plane.rms_m / noise_limit_m(plane.distance_m))[len(planes) // 2]
     limit_m = noise_limit_m(typical.distance_m)

@@ -1,13 +1,16 @@
 """Measures the colour camera's focal length and principal point, and checks the camera's own figures by them."""
 
 import math
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from facegate_calibration.board.layout import Board
 from facegate_calibration.board.lens import TooLittleSeen, measure_lens
-from facegate_calibration.board.views import View
-from facegate_calibration.steps import Finding, check
+from facegate_calibration.board.views import View, gather_views
+from facegate_calibration.steps import CalibrationStep, Finding, check
+from facegate_calibration.steps.feed import StepFeed
 from facegate_models.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,6 +19,22 @@ if TYPE_CHECKING:
 # Each limit is widened by one standard deviation of the measurement.
 FOCAL_TOLERANCE = 0.02  # a face's measured size is out by as much
 CENTRE_TOLERANCE = 0.02  # of the focal length: about one degree
+PATIENCE_S = 120
+POSE_THE_BOARD = "Tilt the board left, right, up and down, about {mark} from the camera, and pause in each pose."
+
+
+@dataclass(frozen=True)
+class Intrinsics(CalibrationStep):
+    name = "intrinsics"
+    board: Board
+
+    def measure(self, feed: StepFeed) -> Finding:
+        return check_intrinsics(posed_views(feed, self.board), feed.source)
+
+
+def posed_views(feed: StepFeed, board: Board) -> list[View]:
+    with feed.frames(PATIENCE_S, POSE_THE_BOARD, lambda kiosk: kiosk.posed(board.sheet())) as frames:
+        return gather_views(frames, board, feed.live, feed.source)
 
 
 def check_intrinsics(views: list[View], source: str) -> Finding:

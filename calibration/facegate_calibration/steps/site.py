@@ -1,9 +1,10 @@
-"""The gate where it stands: its light, its mounting, and thresholds from its own bona fide visitors."""
+"""The gate where it stands: its light and mounting, thresholds from its own visitors, and a real presentation."""
 
 import math
+import sys
 from collections import deque
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -15,25 +16,61 @@ from facegate.gate import Gate, Policy
 from facegate.recording import LABEL_FILE, read_label
 from facegate.sensors.sources import recorded_frames
 from facegate.site.drift import SceneSample, typical_scene
-from facegate.site.profile import Check, SiteThresholds, ThresholdName
-from facegate_calibration.steps import Finding, check
-from facegate_calibration.steps.placement import Placement
+from facegate.site.profile import Check, Profile, SiteThresholds, ThresholdName
+from facegate_calibration.steps import CalibrationStep, Finding, check
+from facegate_calibration.steps.feed import StepFeed
+from facegate_calibration.steps.placement import FLAW_ADVICE, Placement, without_face
+from facegate_calibration.steps.presentation import check_presentation, policy_to_meet, present
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
+from facegate_models.face.quality import Flaw
+from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Array, Frame
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+PATIENCE_S, PATIENCE_A_VISITOR_S = 120, 300
+SHOW_THE_SITE = "Stand on the floor mark, {mark} from the camera, and look at the screen. Step away when asked."
+CHECKS_ABOVE_FIRST = "pass the checks above first"
 EMPTY_FRAMES, MIN_EMPTY_FRAMES = 90, 20
 FACE_FRAMES = 90
 LEAVING_FRAMES = 60  # someone who has turned away shows no face, but is still in the picture
 KEPT_FACE_FRAMES = 5000
 MAX_FLICKER = 0.015  # of the brightness; a pulse is about 0.002
+TELLING_GREY = (10, 250)  # a black or a clipped picture cannot waver
 # Visitors whom the reflectance model stopped must count, or the threshold would be set on the easy ones alone.
 REFLECTANCE_ONLY = {"artificial_reflectance", "no_sign_of_life"}
 THRESHOLD_CHECKS = {"reflectance": "reflectance threshold", "morph": "live morph threshold"}
 WITHOUT_PULSE = Policy(require_pulse=False, appearance=False)  # visitors are known to be people, and set neither limit
+
+
+@dataclass(frozen=True)
+class Site(CalibrationStep):
+    name = "site"
+    bundle: Bundle
+    false_alarm_rate: float | None = None
+    visitors: Path | None = None
+    """A folder of recordings to take them from, in place of live ones."""
+
+    def measure(self, feed: StepFeed) -> Finding:
+        survey, rate = Survey(), self.false_alarm_rate
+        needed = visitors_needed(rate) if rate else 0
+        if self.visitors:
+            score_visitors(survey, self.visitors, self.bundle, needed)
+            needed = 0
+        patience_s, rotation = PATIENCE_S + PATIENCE_A_VISITOR_S * needed, feed.config.camera.rotation * feed.live
+        with feed.frames(patience_s, SHOW_THE_SITE, lambda kiosk: kiosk.visit(needed)) as frames:
+            watch_site(survey, frames, self.bundle, feed.live, needed, rotation, feed.meter_on)
+        profile = feed.profile or Profile(serial=feed.source)
+        finding = check_site(survey, self.bundle, rate, profile.thresholds, feed.source, feed.nearest_m)
+        policy = policy_to_meet(feed, self.bundle, profile.model_copy(update=finding.site))
+        verdict = present(feed, self.bundle, policy)
+        figures = {**finding.figures, "presentation": verdict and verdict.model_dump(mode="json")}
+        shown = check_presentation(verdict, policy)
+        if any(each.passed is False for each in finding.checks):  # they name the cause better than a verdict does
+            shown = [check(each.name, each.passed, each.finding, CHECKS_ABOVE_FIRST) for each in shown]
+        return replace(finding, checks=[*finding.checks, *shown], figures=figures)
 
 
 @dataclass
@@ -44,6 +81,7 @@ class Survey:
     scores: list[tuple[float, float]] = field(default_factory=list)
     """Reflectance and live morph, one pair a visitor."""
     left_out: int = 0
+    last_frame: Frame | None = None
 
     def count(self, verdict: Verdict) -> bool:
         reasons = set(verdict.reasons)
@@ -68,15 +106,22 @@ def threshold_for(scores: Sequence[float], false_alarm_rate: float) -> float:
 
 
 def watch_site(
-    survey: Survey, frames: Iterable[Frame], bundle: Bundle, live: bool, visitors: int, rotation: int = 0
+    survey: Survey,
+    frames: Iterable[Frame],
+    bundle: Bundle,
+    live: bool,
+    visitors: int,
+    rotation: int = 0,
+    meter_on: Callable[[int | None, TrackedFrame | None], None] = lambda *_: None,
 ) -> None:
     """From a camera, until it has seen that many visitors, a face, and then the empty gate."""
     gate = Gate(bundle, WITHOUT_PULSE)
     stretch: deque[SceneSample] = deque(maxlen=EMPTY_FRAMES)
-    empty_for = 0
+    empty_for, shown = 0, ""
     with tqdm(frames, unit=" frames", disable=None, leave=False) as progress:
         for frame in progress:
-            step = gate.step(frame)
+            step, survey.last_frame = gate.step(frame), frame
+            meter_on(step.track, step.tracked)
             if step.tracked:
                 survey.placements.append(Placement.of(step.tracked, rotation))
                 stretch.clear()
@@ -95,8 +140,9 @@ def watch_site(
             elif live:
                 return
             else:
-                prompt = "Reading"
-            progress.set_description(prompt, refresh=False)
+                continue
+            if live and prompt != shown:
+                tqdm.write(f"  {(shown := prompt)}", file=sys.stderr)
 
 
 def score_visitors(survey: Survey, folder: Path, bundle: Bundle, needed: int) -> None:
@@ -145,34 +191,43 @@ def set_thresholds(survey: Survey, bundle: Bundle, false_alarm_rate: float) -> t
             f"{values[name]:.3f}; {len(scores)} visitors ({survey.left_out} more left out) ask for {wanted:.3f} at "
             f"{100 * false_alarm_rate:g}% false alarms, and the bundle allows {low:g} to {high:g}"
         )
-        remedy = (
-            "false alarms will stay above that rate; improve the light, or train a bundle on this site's recordings"
-        )
+        remedy = "ask for a higher rate, improve the light, or train a bundle on this site's recordings"
         checks.append(check(THRESHOLD_CHECKS[name], wanted <= high, finding, remedy))
     site = SiteThresholds(bundle_id=bundle.id, false_alarm_rate=false_alarm_rate, visitors=len(survey.scores), **values)
     return site, checks
 
 
 def check_site(
-    survey: Survey, bundle: Bundle, false_alarm_rate: float | None, old_thresholds: SiteThresholds | None, source: str
+    survey: Survey,
+    bundle: Bundle,
+    false_alarm_rate: float | None,
+    old_thresholds: SiteThresholds | None,
+    source: str,
+    nearest_m: float | None = None,
 ) -> Finding:
     if not survey.placements:
-        raise InputError(f"{source}: no face was seen; run `facegate calibrate aim`, then stand on the floor mark")
+        if survey.last_frame is None:
+            raise InputError(f"{source}: gave no frames")
+        unseen = without_face(survey.last_frame, nearest_m).check
+        raise InputError(f"{source}: {unseen.finding}; {unseen.remedy}")
     if false_alarm_rate:
         require_visitors(len(survey.scores), visitors_needed(false_alarm_rate), f"{source}: gave scores of")
-    checks, scene, thresholds, depth = Placement.typical(survey.placements).checks(), None, None, None
-    if len(survey.empty) >= MIN_EMPTY_FRAMES:
-        scene, depth = typical_scene(survey.empty), flicker(survey.empty)
-        finding = f"the light wavers by {depth:.1%}, limit {MAX_FLICKER:.1%}"
-        remedy = "check mains_hz in the config; use flicker-free lamps, and no dimmer"
-        checks.append(check("flicker", depth <= MAX_FLICKER, finding, remedy))
-    else:
+    checks, thresholds, depth = Placement.typical(survey.placements).checks(nearest_m), None, None
+    scene = typical_scene(survey.empty) if len(survey.empty) >= MIN_EMPTY_FRAMES else None
+    if scene is None:
         checks.append(check("flicker", None, "the gate was never empty", "step out of the picture for five seconds"))
-    if false_alarm_rate and all(each.passed is not False for each in checks):
+    elif not TELLING_GREY[0] <= np.median(scene.grey) <= TELLING_GREY[1]:
+        remedy = "light the space behind the mark, and keep windows and lamps out of the picture"
+        checks.append(check("flicker", None, "the empty gate is all but black or white", remedy))
+    else:
+        depth = flicker(survey.empty)
+        finding = f"the light wavers by {depth:.1%}, limit {MAX_FLICKER:.1%}"
+        checks.append(check("flicker", depth <= MAX_FLICKER, finding, FLAW_ADVICE[Flaw.FLICKER].text))
+    if false_alarm_rate and all(each.passed for each in checks):
         thresholds, threshold_checks = set_thresholds(survey, bundle, false_alarm_rate)
         checks += threshold_checks
     elif false_alarm_rate:
-        checks.append(check("thresholds", None, "not set", "put the failed checks right first"))
+        checks.append(check("thresholds", None, "not set", CHECKS_ABOVE_FIRST))
 
     def plot(light: "Axes", people: "Axes") -> None:
         if scene:

@@ -39,7 +39,12 @@ class StepResult(Record):
 
     @property
     def passed(self) -> bool:
-        return all(check.passed is not False for check in self.checks)
+        """Every check was measured, and passed."""
+        return bool(self.checks) and all(check.passed for check in self.checks)
+
+    @property
+    def failed(self) -> bool:
+        return any(check.passed is False for check in self.checks)
 
 
 class Scene(Record):
@@ -73,7 +78,7 @@ class Profile(Record):
         """Why this profile may not be used with that camera, or None if it may."""
         if serial == self.serial:
             return None
-        return f"the profile is for camera {self.serial}, but {serial} is attached; run `facegate calibrate` for it"
+        return f"the profile is for camera {self.serial}, but {serial} is attached; run `facegate commission` for it"
 
     def site_thresholds(
         self, bundle_id: str, limits: Mapping[ThresholdName, tuple[float, float]]

@@ -27,8 +27,9 @@ def steps(passed=True):
         (Profile(serial="S1", steps=steps()), None),
         (None, "none in"),
         (Profile(serial="S0", steps=steps()), "camera S0, but S1"),
-        (Profile(serial="S1"), "has not passed intrinsics, depth"),
-        (Profile(serial="S1", steps=steps(passed=False)), "has not passed intrinsics, depth"),
+        (Profile(serial="S1"), "not run: intrinsics, depth"),
+        (Profile(serial="S1", steps=steps(passed=False)), "failed: intrinsics, depth"),
+        (Profile(serial="S1", steps=steps(passed=None)), "not fully measured: intrinsics, depth"),
         (Profile(serial="S1", steps=steps(), thresholds=OTHER_BUNDLES), "bundle b0"),
     ],
 )

@@ -88,13 +88,13 @@ def test_a_camera_is_corrected_only_on_request_and_then_passes(facegate, faulty,
     state = tmp_path / "state"
     camera = ["--source", faulty, "--serial", "S1", "--state-dir", state]
     facegate("calibrate", "intrinsics", *camera, status=1)
-    assert load_profile(state).corrections == Corrections()
+    assert load_profile(state) is None
     for step in ("intrinsics", "depth", "align"):
         facegate("calibrate", step, *camera, "--correct", status=1)
     for step in ("intrinsics", "depth", "align"):
         facegate("calibrate", step, *camera)
     profile = load_profile(state)
-    assert profile.serial == "S1" and all(step.passed for step in profile.steps.values())
+    assert profile.serial == "S1" and list(profile.steps) == ["intrinsics", "align"]  # `depth` needs a still board
     assert profile.corrections.focal_scale == pytest.approx((600 / 570, 602 / 572), abs=0.005)
     assert profile.corrections.depth_scale == pytest.approx(1 / 1.05, abs=0.005)
     assert np.multiply(profile.corrections.depth_shift, 600) == pytest.approx((-12, 9), abs=1.5)
@@ -109,7 +109,7 @@ def test_a_new_camera_starts_a_new_profile_and_the_old_one_is_kept(facegate, plu
     facegate("calibrate", "depth", "--source", f"replay:{tmp_path}", "--state-dir", tmp_path)
     assert (load_profile(tmp_path).serial, load_profile(tmp_path).corrections) == ("<b>new</b>", Corrections())
     assert Profile.model_validate_json((tmp_path / "profile.replaced.json").read_text()) == old
-    assert "<b>" not in (tmp_path / "calibration.html").read_text()
+    assert "<b>new" not in (tmp_path / "calibration.html").read_text()
 
 
 def test_a_recording_changes_the_profile_only_with_a_serial(facegate, recorded, tmp_path):
@@ -120,7 +120,24 @@ def test_a_recording_changes_the_profile_only_with_a_serial(facegate, recorded, 
     assert "--serial" in facegate(*depth, "--correct", status=2).stderr
     assert load_profile(tmp_path) == gates and "too far" in (tmp_path / "report.html").read_text()
     assert "Not corrected" in facegate(*depth, "--serial", "S1", "--correct", status=1).stderr
-    assert not load_profile(tmp_path).steps["depth"].passed
+    assert load_profile(tmp_path) == gates
+
+
+def test_what_could_not_be_measured_is_no_pass_and_is_reported_without_a_serial(facegate, recorded, tmp_path):
+    moving = ["--source", recorded(board_frames(tilts_deg=TILTS_DEG[:3])), "--report", report := tmp_path / "r.html"]
+    printed = facegate("calibrate", "depth", *moving).stdout
+    assert "not measured  temporal noise" in printed and printed.endswith("depth: incomplete\n")
+    assert "Not fully measured: depth; not run: intrinsics, align, site." in report.read_text()
+    facegate("calibrate", "intrinsics", *moving, status=2)
+    assert "Not fully measured: intrinsics;" in report.read_text() and "only 3 different" in report.read_text()
+    assert not (tmp_path / "xdg").exists()
+
+
+def test_the_distance_in_instructions_and_remedies_is_the_cameras(facegate, plugins, recorded, tmp_path):
+    (tmp_path / "nearest_m").write_text("0.8")
+    recorded(board_frames(tilts_deg=[(5, 8)] * 3, steady=True, noise_m=0.01))
+    result = facegate("calibrate", "depth", "--source", f"replay:{tmp_path}", "--state-dir", tmp_path, status=1)
+    assert "about 0.85 m from it" in result.stderr and "hold it about 0.85 m away" in result.stdout
 
 
 @pytest.mark.parametrize(

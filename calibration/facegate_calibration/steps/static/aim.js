@@ -1,9 +1,13 @@
 const $ = id => document.getElementById(id);
-const cell = (tag, textContent, className = "") => Object.assign(document.createElement(tag), {textContent, className});
+const part = (tag, textContent, className = "") => Object.assign(document.createElement(tag), {textContent, className});
+const PATIENCE_MS = 3000;
+let lastCause = "";
 
-function show({advice, good, checks, color, depth, box}) {
-  if ($("advice").textContent !== advice) $("advice").textContent = advice;
-  $("advice").className = good ? "good" : "";
+function show({state, heading, advice, checks, color, depth, box}) {
+  for (const [id, text] of [["heading", heading], ["advice", advice]]) {
+    if ($(id).textContent !== text) $(id).textContent = text;  // or a screen reader would repeat it
+  }
+  $("banner").className = state;
   $("pictures").hidden = !color;
   if (color) [$("color").src, $("depth").src] = [color, depth];
   for (const outline of document.querySelectorAll(".box")) {
@@ -11,17 +15,21 @@ function show({advice, good, checks, color, depth, box}) {
     if (box) outline.style.inset = [box[1], 1 - box[2], 1 - box[3], box[0]].map(share => `${100 * share}%`).join(" ");
   }
   $("checks").replaceChildren(...checks.map(check => {
-    const row = document.createElement("tr"), mark = check.passed ? "pass" : "fix";
-    row.append(cell("td", mark, mark), cell("th", check.name), cell("td", check.finding), cell("td", check.remedy));
+    const row = part("li", ""), words = part("span", ""), mark = check.passed ? "pass" : "fix";
+    words.append(part("b", check.name), `: ${check.finding}`);
+    row.append(part("span", mark, mark), words);
     return row;
   }));
 }
 
 async function refresh() {
   try {
-    show(await (await fetch("sight", {signal: AbortSignal.timeout(5000)})).json());
+    const sight = await (await fetch("sight", {signal: AbortSignal.timeout(PATIENCE_MS)})).json();
+    lastCause = sight.color ? "" : ` Its last message: ${sight.advice}`;
+    show(sight);
   } catch {
-    show({advice: "the gate does not answer: is `facegate calibrate aim` still running?", checks: []});
+    const advice = `the gate does not answer: aiming has ended, or the connection is lost.${lastCause}`;
+    show({state: "", heading: "No picture", advice, checks: []});
   }
   setTimeout(refresh, 100);
 }
