@@ -1,5 +1,7 @@
 """Times each `facegate calibrate` step on a rendered recording of the usual length, and on one ten times as long.
 
+Then times `facegate commission` on the simulator.
+
 python benchmarks/calibrate.py
 """
 
@@ -26,25 +28,16 @@ def still_board(times):
 
 
 def one_visitor(times):
-    return itertools.chain(itertools.islice(empty_gate(), 90 * times), simulate("bona_fide", 0, 90 * times))
+    return itertools.chain(itertools.islice(empty_gate(), 90 * times), simulate("bona_fide", 0, 120 * times))
 
 
-def run(step, recording, state):
+def run(arguments, state):
     """CPU seconds and peak megabytes, with the profile and the report written."""
-    command = [
-        sys.executable,
-        "-m",
-        "facegate",
-        "calibrate",
-        step,
-        f"--source={recording}",
-        "--serial=B",
-        f"--state-dir={state}",
-    ]
+    command = [sys.executable, "-m", "facegate", *arguments, f"--state-dir={state}"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         _, status, usage = os.wait4(process.pid, 0)
-        if not (state / "profile.json").exists():
-            sys.exit(f"{step} ended with {os.waitstatus_to_exitcode(status)}: {process.stderr.read().decode()}")
+        if not (state / "calibration.html").exists():
+            sys.exit(f"{arguments} ended with {os.waitstatus_to_exitcode(status)}: {process.stderr.read().decode()}")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
@@ -55,8 +48,12 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 frames = write_recording(Path(folder, "recording"), scene(times), fps=30)
                 for step in steps:
-                    cpu_s, peak_mb = run(step, Path(folder, "recording"), Path(folder, step))
+                    arguments = ["calibrate", step, f"--source={folder}/recording", "--serial=B"]
+                    cpu_s, peak_mb = run(arguments, Path(folder, step))
                     print(f"| `{step}` | {frames} | {cpu_s:.1f} | {peak_mb:.0f} |", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        cpu_s, peak_mb = run(["commission", "--source=simulated", "--port=0"], Path(folder))
+        print(f"| `commission` | simulated | {cpu_s:.1f} | {peak_mb:.0f} |")
 
 
 if __name__ == "__main__":
