@@ -45,7 +45,8 @@ class Scripted(Camera):
         if self.told("wedged"):
             raise CameraError("does not start")
         serial = (self.folder / "serial").read_text() if self.told("serial") else "S1"
-        self.info = CameraInfo("Scripted", serial, 30)
+        nearest_m = float((self.folder / "nearest_m").read_text()) if self.told("nearest_m") else None
+        self.info = CameraInfo("Scripted", serial, 30, nearest_m=nearest_m)
         self._pictures, self._last, self._held = self.pictures(), None, False
         self._clock, self._due_s = itertools.count(), 0
 
