@@ -47,6 +47,8 @@ class Gate:
 
     def __init__(self, bundle: Bundle, policy: Policy | None = None, *, free_running: bool = True) -> None:
         self._bundle, self._policy, self._free_running = bundle, policy or Policy(), free_running
+        self.nearest_m: float | None = None
+        """The least distance at which the camera gives depth, if it is known. Only guidance uses it."""
         self._stream = FaceStream(bundle.engine)
         self._tracker = self._stream.tracker
         self._open: Presentation | None = None
@@ -158,7 +160,7 @@ class Gate:
             return Guidance.DONE if self._track and self._stream.track == self._track else Guidance.IDLE
         if tracked is None:
             return Guidance.LOOK_AT_CAMERA
-        if advice := capture_advice(tracked):
+        if advice := capture_advice(tracked, self.nearest_m):
             return advice
         wanted = self._open.evidence is None or self._open.evidence.wants_open_mouth
         waited = tracked.frame.time_s - self._track_since_s >= PROMPT_AFTER_S

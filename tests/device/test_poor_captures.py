@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from facegate.decision.guidance import face_place
 from facegate.gate import Gate, Policy
 from facegate.service.publisher import prompt_for
 from facegate.simulator.scene import simulate
@@ -102,3 +103,12 @@ def test_guidance_says_which_way_to_move(bundle, person, cut, way):
 
 def test_a_covered_face_is_asked_to_uncover(bundle):
     assert Gate(bundle).step(next(simulate("bona_fide", 2, traits=["medical_mask"]))).guidance == "remove_covering"
+
+
+@pytest.mark.parametrize(("nearest_m", "sent_back"), [(None, False), (0.2, False), (0.8, True)])
+def test_someone_too_near_for_this_camera_is_sent_back(bundle, person, nearest_m, sent_back):
+    gate = Gate(bundle)
+    gate.nearest_m = nearest_m
+    step = [gate.step(replace(frame, depth_m=0 * frame.depth_m)) for frame in person[:5]][-1]
+    assert (step.guidance == "move_back") == sent_back
+    assert (face_place(step.tracked, nearest_m).size > face_place(step.tracked).size) == sent_back

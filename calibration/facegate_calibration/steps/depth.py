@@ -207,10 +207,16 @@ def check_on_chip(source: str, flash: bool) -> Check:
     from facegate.sensors.on_chip import on_chip_health
 
     try:
-        health = on_chip_health(serial, flash)
+        before = on_chip_health(serial, flash)
+        health = on_chip_health(serial, False) if flash else before
     except CameraError as error:
         raise InputError(str(error)) from error
     finding = f"{health:.2f}, where under {GOOD_HEALTH} is good and the limit is {BAD_HEALTH}"
     if flash:
-        return check("on-chip health", True, f"was {finding}; a new table is now in the camera")
-    return check("on-chip health", health <= BAD_HEALTH, finding, "add --flash to write a new table to the camera")
+        finding += f"; it was {before:.2f} before the new table was written"
+    remedy = (
+        "face a textured surface and flash again, or replace the camera"
+        if flash
+        else "add --flash to write a new table to the camera"
+    )
+    return check("on-chip health", health <= BAD_HEALTH, finding, remedy)

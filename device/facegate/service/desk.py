@@ -51,6 +51,7 @@ def enrol_at_desk(
 def _guided(gate: Gate, capture: Capture, guide: Callable[[Guidance], None]) -> Iterator[Step]:
     shown = None
     for frame in capture.frames():
+        gate.nearest_m = capture.info.nearest_m if capture.info else None
         step = with_portrait_advice(gate.step(frame))
         capture.hold(step.track is not None, step.tracked.face.box if step.tracked else None)
         if step.guidance != shown:

@@ -238,6 +238,7 @@ class Service:
     def _see(self, frame: Frame) -> None:
         previous_at, self._frame_at = self._frame_at, time.monotonic()
         self._health.count_frame()
+        self.gate.nearest_m = self._feed.info.nearest_m if self._feed.info else None
         try:
             step = self.gate.step(frame)
             if reason := step.withdrawal(self._judged_look):
@@ -276,7 +277,7 @@ class Service:
         if judging and step.track != self._track:
             self._tries += 1
         self._track = step.track
-        self._publisher.guide(prompt_for(with_portrait_advice(step) if enrols else step))
+        self._publisher.guide(prompt_for(with_portrait_advice(step) if enrols else step, self.gate.nearest_m))
         self._feed.hold(judging, step.tracked.face.box if step.tracked else None)
         in_doubt = any(self._pace.faults.values())  # only a camera at full rate shows that it has been cured
         self._feed.rest(step.track is None and not (prompting or in_doubt))

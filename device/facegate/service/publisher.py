@@ -84,8 +84,8 @@ class LivePublisher:
             self._client.send_live(GUIDANCE, prompt)
 
 
-def prompt_for(step: Step) -> Prompt:
-    face = face_place(step.tracked) if step.tracked and step.progress is not None else None
+def prompt_for(step: Step, nearest_m: float | None = None) -> Prompt:
+    face = face_place(step.tracked, nearest_m) if step.tracked and step.progress is not None else None
     direction = face.way_to_the_middle if face and step.guidance == Guidance.CENTRE_FACE else None
     progress = None if step.progress is None else round(step.progress, 2)
     return Prompt(guidance=step.guidance, direction=direction, face=face, progress=progress)

@@ -15,6 +15,7 @@ from facegate.site.corrections import Corrections, shifted
 from facegate.site.profile import Profile, load_profile, save_profile
 from facegate_calibration.board.corners import CornerFinder
 from facegate_calibration.board.layout import OWN_BOARD
+from facegate_calibration.steps.depth import check_on_chip
 from rigs.boards import CAMERA, TILTS_DEG, board_frames
 
 REAL_BOARD = ["--board", "10x8", "--square-mm", 20.875, "--marker-mm", 10.4375, "--dictionary", "ARUCO_ORIGINAL"]
@@ -165,3 +166,10 @@ def test_the_printed_board_has_its_stated_size_and_is_the_default_one(facegate, 
     assert np.ptp(corners.pixels, axis=0) / px_a_mm == pytest.approx((8 * 25, 5 * 25), abs=0.1)
     points = re.search(rb"MediaBox \[ 0 0 (\S+) (\S+)", (tmp_path / "board.PDF").read_bytes()).groups()
     assert np.array(points, float) / 72 * 25.4 == pytest.approx((297, 210))
+
+
+@pytest.mark.parametrize(("after", "passed"), [(0.1, True), (0.9, False)])
+def test_a_flashed_camera_is_measured_again(monkeypatch, after, passed):
+    on_chip = pytest.importorskip("facegate.sensors.on_chip")
+    monkeypatch.setattr(on_chip, "on_chip_health", lambda _, flash: 0.95 if flash else after)
+    assert check_on_chip("realsense", flash=True).passed == passed
