@@ -122,7 +122,7 @@ class ScriptedPulse(ScriptedRelief):
         return Reading(0.1) if self.sight and self.sight.pulse else Reading(lacks=("no_pulse",))
 
 
-def compare(reference, live, rendered):
+def compare(reference, live):
     differential = 0.1 if reference == "own" else 0.9
     return SimpleNamespace(differential=differential, same_person=reference != "stranger", evidence="shape")
 
@@ -152,7 +152,7 @@ def play(script, free_running=True, policy=None):
                 for index in range(event.frames):
                     clock += 1
                     frame = SimpleNamespace(
-                        time_s=clock / 30, sight=event, first=index == 0, rendered=False, intrinsics=mock.Mock(fx=600)
+                        time_s=clock / 30, sight=event, first=index == 0, intrinsics=mock.Mock(fx=600)
                     )
                     try:
                         step = gate.step(frame)

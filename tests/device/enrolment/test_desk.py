@@ -13,6 +13,7 @@ from PIL import Image
 
 from facegate.enrolment.cue import EnrolmentCue, enrolling, with_portrait_advice
 from facegate.gate import Gate, Policy
+from facegate.sensors.camera import CameraInfo
 from facegate.sensors.sources import Source
 from facegate.simulator.scene import empty_gate, simulate
 from facegate_models.face.landmarks import eye_distance
@@ -65,7 +66,7 @@ def test_a_camera_is_prompted_and_holds_its_exposure(facegate, person, tmp_path)
     (config := tmp_path / "gate.toml").write_text('source = "kinect"\n[gate]\nappearance = false\n')
     with mock.patch("facegate.service.desk.Capture") as capture:
         camera = capture.return_value.__enter__.return_value
-        camera.frames.return_value = iter(person)
+        camera.frames.return_value, camera.info = iter(person), CameraInfo("Kinect v1", "K1", 30, nearest_m=0.4)
         result = facegate("enrol", "--config", config, "-o", tmp_path / "out", "--json")
     assert (result.objects[0]["source"], camera.hold.call_args.args[0]) == ("camera", True)
     assert result.stderr.splitlines() == ["Hold still", "Open mouth", "Done"]

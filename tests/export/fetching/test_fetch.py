@@ -179,7 +179,8 @@ def test_the_archive_brings_the_models_to_where_the_installed_release_looks(
         folder.mkdir(exist_ok=True)
         (folder / "library.whl").touch()
 
-    monkeypatch.setattr(archive, "_download", download)
+    monkeypatch.setattr(archive, "download", download)
+    monkeypatch.setattr(archive, "download_libraries", lambda *_, **__: None)
     monkeypatch.setattr(installer, "run", lambda *_, **__: "")
     assert not facegate("package", "-o", tmp_path / "release.tar").stderr
     subprocess.run(["tar", "-xf", "release.tar"], cwd=tmp_path, check=True)
