@@ -26,8 +26,8 @@ def enrol(facegate, tmp_path, monkeypatch):
     """Runs the command on frames, as a recording that need not be written."""
 
     def run(frames, *options, status=0):
-        monkeypatch.setattr(Source, "frames", lambda _: iter(frames))
-        monkeypatch.setattr("facegate.service.startup.is_rendered", lambda _: True)
+        monkeypatch.setattr(Source, "frames", lambda *_: iter(frames))
+        monkeypatch.setattr("facegate.service.startup.is_rendered", lambda *_: True)
         result = facegate("enrol", "--source", tmp_path, "-o", tmp_path / "out", "--json", *options, status=status)
         assert (tmp_path / "out").exists() == (status == 0)
         return result.objects[0]
