@@ -12,6 +12,7 @@ import resource
 import signal
 import sys
 import time
+import timeit
 from collections.abc import Mapping
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -30,8 +31,8 @@ from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D, grid_shape
 
 CPU_LIMIT_S = 1.1  # for one reference, with its networks' runs; processor time, so a busy machine refuses no sound one
-YARDSTICK, YARDSTICK_S, SLOWEST = 1_000_000, 0.025, 5  # a machine that takes longer to count that far gets more time
-MEMORY_LIMIT_BYTES = 512 << 20  # with the rest of the service, under 1 GB
+YARDSTICK, YARDSTICK_S, SLOWEST = 1_000_000, 0.03, 5  # a machine that takes longer to count that far gets more time
+MEMORY_LIMIT_BYTES = 384 << 20  # with the rest of the service and every model, about 1 GB
 NICENESS = 3  # on a single core, the frame loop comes first
 
 READY, RUN, FACE, REFUSAL = b"+", b"R", b"F", b"-"
@@ -69,9 +70,8 @@ class TimeLimit:
     """SIGPROF ends the process, even inside a library's loop."""
 
     def __init__(self) -> None:
-        began_s = time.process_time()
-        sum(range(YARDSTICK))
-        self._limit_s = CPU_LIMIT_S * min(max((time.process_time() - began_s) / YARDSTICK_S, 1), SLOWEST)
+        counted_s = min(timeit.repeat(lambda: sum(range(YARDSTICK)), timer=time.process_time, repeat=3, number=1))
+        self._limit_s = CPU_LIMIT_S * min(max(counted_s / YARDSTICK_S, 1), SLOWEST)
         self._ends_at = 0.0
 
     def begin(self) -> None:

@@ -141,8 +141,8 @@ def test_the_worker_finds_the_face_that_score_does(reader, bundle, person, kind)
 
 def test_a_file_that_needs_too_much_memory_is_refused(reader, monkeypatch):
     monkeypatch.setattr(reference_reader, "STALL_S", 60)
-    assert psutil.Process(reader.worker.pid).rlimit(psutil.RLIMIT_DATA) == (512 << 20, 512 << 20)
-    with pytest.raises(InputError, match=r"needs over 512 MiB|no face found within"):
+    assert psutil.Process(reader.worker.pid).rlimit(psutil.RLIMIT_DATA) == (384 << 20, 384 << 20)
+    with pytest.raises(InputError, match=r"needs over 384 MiB|no face found within"):
         reader.read(ReferenceScan(format="glb", data=hostile("instances_within_the_limit.glb"))).result(60)
 
 
