@@ -78,7 +78,7 @@ other_worker() { [ -n "$(worker)" ] && [ "$(worker)" != "$1" ]; }
     'from PIL import Image; Image.new("RGB", (300, 400)).save("/tmp/blank.png")'
 finds_no_face() { facegate door --reference /tmp/blank.png 2>&1 | grep -q "a portrait must show one whole face"; }
 within 3 finds_no_face
-grep -q "Max data size *536870912" "/proc/$(worker)/limits"
+grep -q "Max data size *402653184" "/proc/$(worker)/limits"
 pid=$(worker) main=$(show MainPID); kill -KILL "$pid"; within 30 other_worker "$pid"
 within 3 finds_no_face
 [ "$(show MainPID)" = "$main" ]
