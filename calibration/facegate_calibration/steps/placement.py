@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from facegate.decision.evidence import POOR_SHARE
+from facegate.decision.guidance import MARK_BEYOND_NEAREST_M
 from facegate.sensors.rotation import upright_rotation
 from facegate.site.profile import Check
 from facegate_calibration.steps import check
@@ -28,7 +29,7 @@ MIN_FACE_FILL = 0.85
 MIN_GREY, MAX_GREY = 30, 220  # inside the gate's own limits, to leave room for other skin than the technician's
 MAX_SIDE_STOPS = 1.0  # in the camera's grey levels: about four times the light
 USUAL_MARK_M = 0.6
-MARK_BEYOND_NEAREST_M, FACE_BEYOND_NEAREST_M = 0.05, 0.02  # the nose is nearer than the face, and people sway
+FACE_BEYOND_NEAREST_M = 0.02  # the nose is nearer than the face
 SWAY_SHARE = 0.92  # of a face's size on the mark, which is left when its owner leans back
 MEASURES = [
     "right",

@@ -10,7 +10,6 @@ from facegate_models.frame import Array
 EYE_DISTANCE_MM = 63.0  # the adult mean
 
 # fmt: off
-LEFT_EYE_CORNERS, RIGHT_EYE_CORNERS = [33, 133], [362, 263]
 LEFT_EYE = [33, 246, 161, 160, 159, 158, 157, 173, 133, 155, 154, 153, 145, 144, 163, 7]
 RIGHT_EYE = [263, 466, 388, 387, 386, 385, 384, 398, 362, 382, 381, 380, 374, 373, 390, 249]
 LIPS = [61, 185, 40, 39, 37, 0, 267, 269, 270, 409, 291, 375, 321, 405, 314, 17, 84, 181, 91, 146]
