@@ -1,4 +1,4 @@
-"""The appearance cue on real people and a real mannequin: python benchmarks/appearance.py SHARED [CACHE]
+"""The appearance cue on real people and a real mannequin: python benchmarks/appearance.py DATA_FOLDER [CACHE]
 
 Run `facegate models fetch` first. Prints the limits for scoring.py and the tables of docs/appearance.md.
 CACHE is a folder that keeps the embeddings between runs.
@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from facegate.recording import open_recording, read_picture
+from facegate.recording import read_picture
 from facegate_models.bundle import Bundle
 from facegate_models.cues.appearance import Appearance
 from facegate_models.cues.appearance.model import NOT_FETCHED, appearance_model
@@ -23,6 +23,7 @@ from facegate_models.cues.appearance.scoring import LIMIT, ONSET, limits, suspic
 from facegate_models.engine import ENGINES
 from facegate_models.face.stream import tracks
 from rigs import captures, real
+from rigs.clips import bordered, clip_paths, read_clip
 
 CLIP_FRAMES, STARTS = 75, (0, 50, 100)
 POOR_EVERY = 12  # photographs, beside the four that score highest
@@ -55,12 +56,16 @@ def raw_scores(cue):
     return [ONSET + seen.level * (LIMIT - ONSET) for seen in cue.measurements()]
 
 
+def clip(shared, path):
+    return read_clip(shared, path.stem, lambda color: bordered(color, len(color) // 8))[0]
+
+
 def real_presentations(shared, bundle):
     """Whose it is, and the cue after it: each photograph, and each clip from up to three starting points."""
     for path in sorted((shared / "data/photos").glob("*.jpg")):
         yield path.stem[:3], path, look(bundle, captures.held_still(read_picture(path), bundle.engine))
-    for path in sorted([*(shared / "data/live_clips").glob("*.mpg"), *(shared / "data/real_clips").glob("*.mp4")]):
-        frames = list(itertools.islice(captures.bordered(open_recording(path)), STARTS[-1] + CLIP_FRAMES))
+    for path in clip_paths(shared).values():
+        frames = list(itertools.islice(clip(shared, path), STARTS[-1] + CLIP_FRAMES))
         for start in STARTS:
             for track in tracks(frames[start : start + CLIP_FRAMES], bundle.engine):
                 if (cue := look(bundle, track)).measurements():
@@ -114,12 +119,12 @@ def report_people(shared, presentations):
         print("|", " | ".join(map(str, [group, *counts, f"{doubts.mean():.2f}"])), "|")
 
 
-def report_poor_captures(bundle, presentations):
+def report_poor_captures(shared, bundle, presentations):
     photos = sorted((item for item in presentations if item[1].suffix == ".jpg"), key=lambda x: -max(raw_scores(x[2])))
     pictures = [read_picture(path) for _, path, _ in photos[:4] + photos[4::POOR_EVERY]]
     clips = {path: cue for _, path, cue in presentations if path.suffix == ".mp4"}
     for path in sorted(clips, key=lambda path: -max(raw_scores(clips[path])))[:3]:
-        pictures.append(next(captures.bordered(open_recording(path))).color)
+        pictures.append(next(clip(shared, path)).color)
     print(f"\n{len(pictures)} real faces, the highest-scoring among them, in simulated poor captures")
     print("| Capture | Measured | Alarms | Any suspicion | Highest score |")
     for name in captures.POOR:
@@ -153,7 +158,7 @@ def main(shared, cache):
     presentations = list(real_presentations(shared, bundle))
     report_people(shared, presentations)
     report_mannequin(shared, bundle)
-    report_poor_captures(bundle, presentations)
+    report_poor_captures(shared, bundle, presentations)
     report_cost()
 
 

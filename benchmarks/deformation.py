@@ -1,4 +1,4 @@
-"""The sign of life:  python benchmarks/deformation.py SHARED [people] [shells] [mannequin] [simulated]"""
+"""The sign of life:  python benchmarks/deformation.py DATA_FOLDER [people] [shells] [mannequin] [simulated]"""
 
 import itertools
 import math
@@ -10,17 +10,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facegate.recording import open_recording
 from facegate.simulator.clips import give_depth, with_landmarks
 from facegate.simulator.scene import simulate
 from facegate_models.bundle import Bundle
 from facegate_models.cues.deformation import MIN_SUPPLE_MM2, Deformation
 from facegate_models.face import landmarks as marks
 from facegate_models.face.stream import FaceStream
-from facegate_models.frame import Frame, Intrinsics
 from facegate_models.geometry.fits import apply, similarity_2d
-from rigs import real
-from rigs.footage import back_and_forth, freeze_skin
+from rigs import clips, real
+from rigs.footage import freeze_skin
 
 MOVING = ["expressions", "expressions_beard", "gestures", "grimaces", "phone_spectacles", "slow_12fps"]
 MOVING += ["speech_1", "speech_2", "speech_3"]
@@ -63,20 +61,14 @@ def watch(frames, bundle):
 
 def footage(shared, name, change=np.copy, *, most_px=None, fps=None):
     """Ten seconds of colour, played on if the clip is short. Another rate drops or repeats frames."""
-    video = open_recording(next(shared.glob(f"data/*_clips/{name}.*")))
 
-    def shots():
-        seen = []
-        for frame in itertools.islice(video, round(SECONDS * video.fps)):
-            zoom = 1 if most_px is None or name in real.CLIPS else most_px / max(frame.color.shape)
-            color = change(cv2.resize(frame.color, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
-            seen.append(Frame(color, None, Intrinsics.nominal(*color.shape[1::-1]), 0))
-            yield seen[-1]
-        yield from itertools.islice(back_and_forth(seen, round(SECONDS * video.fps), video.fps), len(seen), None)
+    def changed(color):
+        return change(clips.zoomed(color, 1 if most_px is None or name in real.CLIPS else most_px / max(color.shape)))
 
-    rate, shown = fps or video.fps, 0
-    for index, frame in enumerate(shots()):
-        while shown * video.fps / rate < index + 0.5:
+    frames, own_fps = clips.played_for(shared, name, changed, SECONDS)
+    rate, shown = fps or own_fps, 0
+    for index, frame in enumerate(frames):
+        while shown * own_fps / rate < index + 0.5:
             yield replace(frame, time_s=shown / rate)
             shown += 1
 
@@ -89,7 +81,7 @@ def noisy(frames, levels, seed=0):
 
 
 def bordered(color):
-    return cv2.copyMakeBorder(color, *[len(color) // 10] * 4, cv2.BORDER_CONSTANT, value=(128,) * 3)
+    return clips.bordered(color, len(color) // 10, 128)
 
 
 def talking_mannequin(shared, name, speed=1, count=300):

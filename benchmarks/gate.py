@@ -1,9 +1,7 @@
-"""CPU time of facegate, the peer and the paper's plain method, side by side on one thread each.
+"""CPU time of facegate and the peer, side by side:  python benchmarks/gate.py DATA_FOLDER [--stages]
 
-    python benchmarks/gate.py DATA_FOLDER [--stages]
-
-A presentation is 75 decoded frames, from a fresh gate to its verdict, with the morph score and every cue but
-appearance, which appearance.py times.
+A presentation is a transaction under the defaults: a JPEG portrait is read, and the gate then sees 150 decoded frames,
+with every cue on. The time is that of all threads. Run `facegate models fetch` first.
 """
 
 import os
@@ -14,8 +12,9 @@ import functools
 import itertools
 import statistics
 import sys
+import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 from unittest import mock
@@ -23,42 +22,45 @@ from unittest import mock
 import cv2
 import numpy as np
 
+from facegate import reference
 from facegate.decision.policy import CUES
-from facegate.gate import Gate, Policy
-from facegate.simulator.people import Population
-from facegate.simulator.scene import Scene
+from facegate.gate import Gate
 from facegate_export.evaluation.peer import Peer
 from facegate_models.bundle import Bundle
-from facegate_models.cues import WINDOW_FRAMES
-from facegate_models.cues.reflectance import BINS_A_CALL, TopMaps
-from facegate_models.cues.reflectance.top import BINS, TopBuffer
+from facegate_models.cues.appearance.model import NOT_FETCHED, AppearanceModel, appearance_model
+from facegate_models.cues.reflectance import TopMaps
 from facegate_models.engine import ENGINES, Engine
-from facegate_models.face.networks import FaceNetworks, Square, face_networks
+from facegate_models.face.embedding import Embedder
+from facegate_models.face.networks import FaceNetworks, face_networks
+from facegate_models.face.stream import FaceStream
 from facegate_models.face.tracker import Tracker
 from facegate_models.frame import Frame, Intrinsics
-from facegate_models.geometry.fits import sample
 from facegate_models.morph.fusion import FaceFusion
+from facegate_models.morph.portrait import Portrait
 from facegate_models.morph.scorer import MorphScorer
 from rigs import real
-from rigs.paper import batch_maps
+from rigs.portrait_files import encoded
 
 SIZES = [(640, 480), (848, 480), (1280, 720)]
-ROUNDS = 3
+FRAMES, ROUNDS = 150, 3
+TALKING = ["speech_2", "gestures", "expressions"]  # none passes, so every cue works to the last frame
 STAGES = {
+    "appearance: SigLIP": [(AppearanceModel, "embed")],
+    "face matcher": [(Embedder, "bare")],
     "detector": [(FaceNetworks, "detect")],
     "mesh": [(FaceNetworks, "fit")],
     "tracking": [(Tracker, "update")],
-    "CIIE": [(TopMaps, "push")],
-    "TOP": [(TopBuffer, "push"), (TopMaps, "maps")],
+    "continuity and capture checks": [(FaceStream, "update")],
+    "reflectance: CIIE and TOP": [(TopMaps, "push")],
     **{cue.name: [(cue, "add"), (cue, "read")] for cue in CUES},
-    "morph": [(FaceFusion, "add"), (FaceFusion, "result"), (MorphScorer, "live")],
-    "crop and the rest": [(Gate, "step"), (Gate, "finish")],
+    "morph": [(FaceFusion, "add"), (FaceFusion, "result"), (MorphScorer, "single"), (MorphScorer, "live")],
+    "the rest": [(Gate, "step"), (Gate, "close"), (reference, "load_reference")],
 }
 
 
 def at_size(frames, size):
-    """Real footage enlarged to the frame's height, and widened with its own edge."""
-    for frame in itertools.islice(frames, WINDOW_FRAMES):
+    """Real footage scaled to the frame's height, and widened with its own edge."""
+    for frame in itertools.islice(frames, FRAMES):
         old, zoom = frame.intrinsics, size[1] / frame.intrinsics.height
         left = (size[0] - old.width * zoom) / 2
         move = np.array([[zoom, 0, left], [0, zoom, 0]])
@@ -68,50 +70,59 @@ def at_size(frames, size):
         yield Frame(color, depth_m, camera, frame.time_s)
 
 
-def recordings(shared, size):
-    yield "real clips", [list(at_size(real.clip(shared, name), size)) for name in real.CLIPS[::2]]
-    yield "mannequin", [list(at_size(real.mannequin(shared), size))]
-    kinds = enumerate(["bona_fide", "bona_fide", "rigid_mask"], start=503)  # all 75 frames are usable
-    yield "simulated", [list(Scene(kind, Population().person(n), n, size).frames(WINDOW_FRAMES)) for n, kind in kinds]
+def portrait_of(frames):
+    """A JPEG of the head in the most frontal and neutral frame."""
+    tracked = min(filter(None, map(FaceStream(Engine()).update, frames)), key=lambda one: one.face.awkwardness)
+    color = tracked.frame.color
+    return encoded(Portrait(color, face_networks(Engine()).find(color)).about_the_head().color, quality=90)
 
 
-def run_facegate(bundle, frames):
-    (verdict,) = Gate(bundle, Policy(appearance=False)).judge(frames)
-    assert verdict.pad.cues.reflectance is not None and verdict.morph.live is not None, verdict
+def recordings(shared):
+    """By title: each presentation's frames and portrait."""
+
+    def clips(*names):
+        return [real.real_clip(shared, name, seconds=6, at_least=FRAMES) for name in names]
+
+    found = {
+        "person who passes": clips("phone_spectacles"),
+        "people who do not": clips(*TALKING),
+        "mannequin": [real.mannequin(shared, count=FRAMES)],
+    }
+    return {title: [(frames, portrait_of(frames)) for frames in map(list, each)] for title, each in found.items()}
 
 
-def run_peer(peer, frames):
+def run_facegate(bundle, frames, portrait):
+    gate = Gate(bundle, free_running=False)
+    gate.begin(reference.load_reference(portrait, "jpeg", bundle))
+    verdicts = [step.verdict for step in map(gate.step, frames)]
+    (verdict,) = filter(None, [*verdicts, gate.close(None)])
+    assert len(verdict.pad.required) == len(CUES) and verdict.morph.evidence == "embedding", verdict
+    return verdict
+
+
+def run_peer(peer, frames, _):
     assert any([peer.score(frame.color) is not None for frame in frames])  # noqa: C419 (every frame must run)
-
-
-def run_paper(bundle, frames):
-    """A face found in every frame, the tests' reference decomposition and histograms, and the CNNs on every bin."""
-    faces = [(frame.color, face_networks(bundle.engine).find(frame.color)) for frame in frames]
-    crops = [sample(color, Square.around(marks).to_image(150), (150, 150)) for color, marks in faces]
-    for plane, rows in batch_maps(crops, bundle.manifest.mask.planes).items():
-        for bins in np.arange(BINS).reshape(-1, BINS_A_CALL):
-            bundle.networks[f"mask_{plane}"]({"columns": np.ascontiguousarray(rows[:, bins]), "bins": bins})
 
 
 def cpu_ms(contender, presentations):
     start = time.process_time()
-    for frames in presentations:
-        contender(frames)
+    for presentation in presentations:
+        contender(*presentation)
     return (time.process_time() - start) * 1000 / len(presentations)
 
 
-def stage_shares(bundle, presentations):
+def stage_ms(bundle, presentations):
     """Each stage's own time, without the stages that it calls."""
-    spent, inner = Counter(), [0.0]
+    spent, inner = Counter(), defaultdict(lambda: [0.0])
 
     def timed(stage, function):
         def wrapper(*arguments, **keywords):
-            inner.append(0.0)
+            (calls := inner[threading.get_ident()]).append(0.0)
             start = time.thread_time()
             result = function(*arguments, **keywords)
             taken = time.thread_time() - start
-            spent[stage] += taken - inner.pop()
-            inner[-1] += taken
+            spent[stage] += (taken - calls.pop()) * 1000 / ROUNDS / len(presentations)
+            calls[-1] += taken
             return result
 
         return wrapper
@@ -120,35 +131,49 @@ def stage_shares(bundle, presentations):
         for stage, methods in STAGES.items():
             for owner, name in methods:
                 patches.enter_context(mock.patch.object(owner, name, timed(stage, getattr(owner, name))))
-        for frames in presentations * ROUNDS:
-            run_facegate(bundle, frames)
-    for stage, seconds in spent.most_common():
-        print(f"{stage:<20}{seconds * 1000 / ROUNDS / len(presentations):6.1f} ms {seconds / spent.total():5.0%}")
+        cpu_ms(functools.partial(run_facegate, bundle), presentations * ROUNDS)
+    return spent
+
+
+def print_row(*cells):
+    print("|", " | ".join(f"{cell:.0f}" if isinstance(cell, float) else cell for cell in cells), "|", flush=True)
+
+
+def side_by_side(shared, bundles, found):
+    contenders = {}
+    for engine in ENGINES:
+        contenders[f"Peer, {engine}"] = functools.partial(run_peer, Peer(shared / "networks/peer", Engine(engine)))
+        contenders[f"facegate, {engine}"] = functools.partial(run_facegate, bundles[engine])
+    print_row("Recording", *contenders, *(f"Lead over the peer on {engine}" for engine in ENGINES))
+    for size, (title, originals) in itertools.product(SIZES, found.items()):
+        presentations = [(list(at_size(frames, size)), portrait) for frames, portrait in originals]
+        rounds = [{name: cpu_ms(run, presentations) for name, run in contenders.items()} for _ in range(ROUNDS)]
+        ms = {name: statistics.median(one[name] for one in rounds) for name in contenders}
+        leads = [f"{ms[f'Peer, {engine}'] / ms[f'facegate, {Engine().name}']:.1f}" for engine in ENGINES]
+        print_row(f"{size[0]}x{size[1]}, {title}", *ms.values(), *leads)
+
+
+def stages(bundle, found):
+    columns = {}
+    for title, originals in found.items():
+        presentations = [(list(at_size(frames, SIZES[0])), portrait) for frames, portrait in originals]
+        print(f"{title}:", *(run_facegate(bundle, *presentation).outcome for presentation in presentations))
+        columns[title] = stage_ms(bundle, presentations)
+    print_row(f"Stage, at 640x480 on {bundle.engine.name}", *columns)
+    for stage, _ in sum(columns.values(), Counter()).most_common():
+        print_row(stage, *(float(column[stage]) for column in columns.values()))
+    print_row("all", *(column.total() for column in columns.values()))
 
 
 def main(shared, only_stages):
     cv2.setNumThreads(1)
-    bundles = {engine: Bundle.load(engine=engine) for engine in ENGINES}
-    contenders = {f"peer/{e}": functools.partial(run_peer, Peer(shared / "networks/peer", Engine(e))) for e in ENGINES}
-    contenders |= {f"ours/{engine}": functools.partial(run_facegate, bundles[engine]) for engine in ENGINES}
-    default, profiled = Bundle.load(), []
-    print(
-        f"CPU ms a presentation, median of {ROUNDS} interleaved rounds; gains are against the peer on the same engine"
-    )
-    print(f"{'':<22}" + "".join(f"{name:>18}" for name in ["paper", *contenders]) + "  gain")
-    for size in SIZES[: 1 if only_stages else None]:
-        for title, presentations in recordings(shared, size):
-            profiled += presentations if size == SIZES[0] else []
-            if only_stages:
-                continue
-            rounds = [{name: cpu_ms(run, presentations) for name, run in contenders.items()} for _ in range(ROUNDS)]
-            ms = {name: statistics.median(one[name] for one in rounds) for name in contenders}
-            paper_ms = cpu_ms(functools.partial(run_paper, default), presentations[:1])
-            gains = ", ".join(f"{ms[f'peer/{engine}'] / ms[f'ours/{engine}']:.1f}x" for engine in ENGINES)
-            cells = "".join(f"{value:18.0f}" for value in [paper_ms, *ms.values()])
-            print(f"{size[0]}x{size[1]} {title}".ljust(22) + f"{cells}  {gains}", flush=True)
-    print(f"\nStages at 640x480 on {default.engine.name}:")
-    stage_shares(default, profiled)
+    bundles, found = {engine: Bundle.load(engine=engine) for engine in ENGINES}, recordings(shared)
+    for bundle in bundles.values():  # a running gate has its models loaded
+        (appearance_model(bundle) or sys.exit(NOT_FETCHED)).load()
+        run_facegate(bundle, *found["mannequin"][0])
+    if not only_stages:
+        side_by_side(shared, bundles, found)
+    stages(bundles[Engine().name], found)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from facegate_models.bundle import Bundle
 from facegate_models.cues.pulse import Pulse
 from facegate_models.cues.pulse.patches import BROW, LEFT_CHEEK, RIGHT_CHEEK
 from rigs import real_pulse
+from rigs.clips import clip_paths
 from rigs.footage import give_pulse, make_bloodless, under_pulsing_lamp
 from rigs.real_pulse import first_pulse, tracked
 
@@ -38,7 +39,7 @@ def real(shared):
     bundle = Bundle.load()
     titles = ["as recorded", "at suspicion 1", "given 69 a minute", "bloodless", "bloodless, lamp"]
     print(f"{'':<20}" + "".join(f"{title:<20}" for title in titles))
-    for name in real_pulse.clip_paths(shared):
+    for name in clip_paths(shared):
         frames = list(real_pulse.clip(shared, name))
         bloodless = list(make_bloodless(frames))
         row = first_pulse(tracked(frames, bundle), bundle, SUSPICIONS)

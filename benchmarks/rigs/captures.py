@@ -1,7 +1,5 @@
 """Real faces as a poor camera, poor light or a covering would show them."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 
@@ -106,10 +104,3 @@ def poor_capture(color, name, engine):
     for change in (eyes_apart(GATE_EYE_PX), POOR[name]):
         color = change(color, held_still(color, engine)[0].face.landmarks)
     return held_still(color, engine)
-
-
-def bordered(frames):
-    """Some clips are cropped so close that the chin touches the edge."""
-    for frame in frames:
-        color = cv2.copyMakeBorder(frame.color, *[frame.intrinsics.height // 8] * 4, cv2.BORDER_REPLICATE)
-        yield replace(frame, color=color, intrinsics=Intrinsics.nominal(*color.shape[1::-1]))

@@ -1,6 +1,5 @@
 """Presentations made from the third-party data, for the tests and for benchmarks/real_data.py."""
 
-import itertools
 from dataclasses import replace
 
 import cv2
@@ -12,6 +11,7 @@ from facegate_models.cues.relief import MeanSurface
 from facegate_models.engine import Engine
 from facegate_models.face.tracker import Tracker
 from facegate_models.frame import Frame, Intrinsics
+from rigs.clips import bordered, read_clip, zoomed
 from rigs.footage import back_and_forth, freeze_skin
 
 CLIPS = ["bbaf2n", "brbk7n", "lbax4n", "lrwp9a", "pwij3p", "swwp2s"]
@@ -26,7 +26,7 @@ def gains(*rgb):
 
 
 def halved(color):
-    return cv2.resize(cv2.resize(color, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), color.shape[1::-1])
+    return cv2.resize(zoomed(color, 0.5), color.shape[1::-1])
 
 
 CONDITIONS = {
@@ -49,27 +49,23 @@ ATTACKS = {
 
 
 def clip(shared, name, condition="as recorded", depth=give_depth):
-    video = open_recording(shared / f"data/live_clips/{name}.mpg")
-    frames = [replace(frame, color=CONDITIONS[condition](frame.color)) for frame in video]
-    return back_and_forth(list(depth(frames)), 150, video.fps)
+    frames, fps = read_clip(shared, name, CONDITIONS[condition])
+    return back_and_forth(list(depth(frames)), 150, fps)
 
 
 def real_clip(shared, name, depth=give_depth, seconds=10, at_least=120):
-    """At most 640 pixels a side, with a border, since some are cropped close to the face. A short one plays on."""
-    video = open_recording(shared / f"data/real_clips/{name}.mp4")
+    """At most 640 pixels a side, with a border. A short one is played back and forth."""
 
-    def framed(frame):
-        zoom = min(640 / max(frame.color.shape), 1)
-        color = cv2.resize(frame.color, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-        color = cv2.copyMakeBorder(color, *[BORDER_PX] * 4, cv2.BORDER_REPLICATE)
-        return Frame(color, None, Intrinsics.nominal(*color.shape[1::-1]), frame.time_s)
+    def framed(color):
+        return bordered(zoomed(color, min(640 / max(color.shape), 1)), BORDER_PX)
 
-    frames = list(depth(map(framed, itertools.islice(video, round(seconds * video.fps)))))
-    return back_and_forth(frames, max(len(frames), at_least), video.fps)
+    frames, fps = read_clip(shared, name, framed, seconds)
+    frames = list(depth(frames))
+    return back_and_forth(frames, max(len(frames), at_least), fps)
 
 
 def photo(path):
-    color = cv2.resize(read_picture(path), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    color = zoomed(read_picture(path), 0.5)
     return Frame(color, None, Intrinsics.nominal(*color.shape[1::-1]), 0)
 
 

@@ -1,38 +1,25 @@
 """Presentations for the pulse cue, and the cue read on them as the gate reads it."""
 
-import itertools
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from facegate.recording import open_recording
 from facegate.simulator.behaviour import PULSE_BPM, PULSE_RMS
 from facegate_models.cues.pulse import Pulse
 from facegate_models.cues.pulse.blood import BLOOD_RGB
 from facegate_models.cues.pulse.patches import REGION, REGIONS, ROOM_GRID, SAMPLE_HZ
 from facegate_models.face.stream import FaceStream
-from facegate_models.frame import Frame, Intrinsics
-from rigs.footage import back_and_forth
+from rigs.clips import bordered, played_for
 
 WITH_PULSE = ["still_spectacles", "still_dark_skin", "phone_spectacles"]
-BORDER_PX, BORDER_LEVEL = 40, 110  # some clips are cropped so closely that the chin is cut off
+BORDER_PX, BORDER_LEVEL = 40, 110
 READ_EVERY = 15  # frames
 PATCH_NOISE = 0.003  # as a share of the level
 
 
-def clip_paths(shared):
-    return {path.stem: path for folder in ("real", "live") for path in sorted(shared.glob(f"data/{folder}_clips/*"))}
-
-
 def clip(shared, name, seconds=10.0):
-    """With a border. A shorter clip is played back and forth."""
-    video = open_recording(clip_paths(shared)[name])
-    count, frames = round(seconds * video.fps), []
-    for frame in itertools.islice(video, count):
-        color = cv2.copyMakeBorder(frame.color, *[BORDER_PX] * 4, cv2.BORDER_CONSTANT, value=[BORDER_LEVEL] * 3)
-        frames.append(Frame(color, None, Intrinsics.nominal(*color.shape[1::-1]), frame.time_s))
-    return back_and_forth(frames, count, video.fps)
+    """At its full size, with a grey border."""
+    return played_for(shared, name, lambda color: bordered(color, BORDER_PX, BORDER_LEVEL), seconds)[0]
 
 
 def tracked(frames, bundle):
