@@ -21,6 +21,7 @@ from facegate_models.frame import Array
 
 WEIGHT_STEPS = 63  # 7 bits: without VNNI, x86 adds two u8 x s8 products in 16 bits, which 8 would overflow
 ACTIVATION_STEPS = 127
+GELU_GAIN, GELU_CUBE = (8 / np.pi) ** 0.5, 0.044715
 ROTATED_CHANNELS = 32  # at a time; 128 cost four times as much and were hardly more exact
 
 
@@ -57,7 +58,10 @@ class Int8Graph(Graph):
         return self._linear(f"{name}.out_proj", op("Reshape", mixed, np.array([-1, WIDTH])))
 
     def _mlp(self, name: str, x: str) -> str:
-        return self._linear(f"{name}.fc2", self._op("Gelu", self._linear(f"{name}.fc1", x), approximate="tanh"))
+        """GELU's tanh form is written as the sigmoid that it equals, which OpenVINO computes five times as fast."""
+        op, x = self._op, self._linear(f"{name}.fc1", x)
+        slope = op("Add", op("Mul", op("Mul", x, x), np.float32(GELU_GAIN * GELU_CUBE)), np.float32(GELU_GAIN))
+        return self._linear(f"{name}.fc2", op("Mul", x, op("Sigmoid", op("Mul", x, slope))))
 
     def _linear(self, name: str, x: str) -> str:
         """A few channels and a few tokens of SigLIP are far larger than the rest, and would use up the 8 bits.
