@@ -10,8 +10,9 @@ import torch
 from onnx import helper
 
 from facegate_export.morph.generate.cohort import SPLITS, Cohort, split_of
-from facegate_export.morph.networks import OnnxBackbone, shape_example
+from facegate_export.morph.networks.examples import shape_example
 from facegate_export.morph.networks.heads import Detector
+from facegate_export.morph.networks.onnx_files import OnnxBackbone
 from facegate_export.morph.networks.pictures import Led3D, SimpleView, TextureNet
 from facegate_export.morph.networks.points import PointNet, PointNetPlusPlus
 from facegate_export.morph.train.backbones import DESIGNS

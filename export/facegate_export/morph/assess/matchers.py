@@ -10,7 +10,8 @@ from facegate.scans.canonical import canonical_face
 from facegate_export.data.scans import people_in, read_scan
 from facegate_export.data.tables import read_rows
 from facegate_export.morph.generate.making import LIST, LIST_COLUMNS
-from facegate_export.morph.networks import RELIEF, input_of, shape_example
+from facegate_export.morph.networks.examples import RELIEF, shape_example
+from facegate_export.morph.networks.onnx_files import input_of
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
 from facegate_models.face.embedding import Embedder, MatcherInput, PixelRange

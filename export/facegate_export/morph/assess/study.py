@@ -10,7 +10,8 @@ import torch
 from facegate_export.morph.assess.evaluation import Row, detection_row, error_rates
 from facegate_export.morph.assess.matchers import OWN_MATCHERS
 from facegate_export.morph.assess.trials import Trials
-from facegate_export.morph.networks import OnnxBackbone, shape_example
+from facegate_export.morph.networks.examples import shape_example
+from facegate_export.morph.networks.onnx_files import OnnxBackbone
 from facegate_export.morph.train.backbones import Pretraining
 from facegate_export.morph.train.checkpoints import CheckpointBackbone
 from facegate_export.morph.train.exporting import example_face, export_morph

@@ -13,14 +13,16 @@ if TYPE_CHECKING:
 
 FILE, NETWORK, REPORT = "matcher.json", "matcher.onnx", "report.md"
 
+pixels_option = click.option(
+    "--pixels", type=click.Choice(["0..255", "0..1", "-1..1"]), default="0..255", help="A 2D matcher's RGB range."
+)
+
 
 @click.command()
 @click.argument("people", type=PATH)
 @out_option
 @click.option("--matcher", "network", type=PATH, metavar="ONNX", help="Your own face embedding. [default: dlib's]")
-@click.option(
-    "--pixels", type=click.Choice(["0..255", "0..1", "-1..1"]), default="0..255", help="The range of its RGB input."
-)
+@pixels_option
 @click.option(
     "--false-referrals",
     type=click.FloatRange(0.0001, 0.5),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from facegate.commands import PATH, out_option
+from facegate_export.morph.commands.matcher import pixels_option
 
 if TYPE_CHECKING:
     from facegate_models.face.embedding import PixelRange
@@ -50,9 +51,7 @@ def quality(bona_fide: tuple[Path, ...], morphs: tuple[Path, ...], out: Path) ->
 @click.option("--morphs", type=PATH, metavar="DIR", help="Instead, run matchers on what `make --pairs` wrote here...")
 @click.option("--people", type=PATH, metavar="DIR", help="...and on the scans of these people.")
 @click.option("--matcher", "names", multiple=True, default=["led3d", "pointnet++"], help="Or a 2D embedding in ONNX.")
-@click.option(
-    "--pixels", type=click.Choice(["0..255", "0..1", "-1..1"]), default="0..255", help="A 2D matcher's input."
-)
+@pixels_option
 @click.option(
     "--fmr", type=click.FloatRange(0, 1, min_open=True, max_open=True), default=0.001, help="False match rate."
 )

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from facegate_export.data.cache import keyed
 from facegate_export.morph.generate.cohort import CapturedPerson, People
-from facegate_export.morph.networks import RELIEF, shape_example
+from facegate_export.morph.networks.examples import RELIEF, shape_example
 from facegate_export.morph.networks.pictures import Led3D, SimpleView
 from facegate_export.morph.networks.points import PointNet, PointNetPlusPlus
 from facegate_export.training.trainer import descend

@@ -6,7 +6,8 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from facegate_export.morph.networks import RELIEF, OnnxBackbone
+from facegate_export.morph.networks.examples import RELIEF
+from facegate_export.morph.networks.onnx_files import OnnxBackbone
 from facegate_export.morph.networks.pictures import SimpleView
 from facegate_export.morph.networks.points import PointNet, PointNetPlusPlus
 from facegate_export.morph.networks.public import public_network

@@ -8,8 +8,8 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 
-from facegate_export.morph.networks import OnnxBackbone
 from facegate_export.morph.networks.heads import Detector
+from facegate_export.morph.networks.onnx_files import OnnxBackbone
 from facegate_export.morph.networks.pictures import TextureNet
 from facegate_export.morph.networks.points import PointNet
 from facegate_export.morph.train.backbones import DESIGNS

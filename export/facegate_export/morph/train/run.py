@@ -23,7 +23,7 @@ from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D
 from facegate_models.morph.inputs import cloud, texture, texture_window
 
-FORMAT = 2  # 1 also held a differential network, and always a texture network
+FORMAT = 2
 FOLDER, RESULT = "morph", "morph.pt"
 SHAPE_SAMPLES, CHECKED_SAMPLES = 1600, 400
 PHOTOGRAPHED = 2 / 3  # plain photographs for each simulated person
