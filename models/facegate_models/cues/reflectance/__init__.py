@@ -23,6 +23,7 @@ CONVERSIONS = {"hsv": cv2.COLOR_RGB2HSV_FULL, "ycbcr": cv2.COLOR_RGB2YCrCb}
 CHANNEL_NAMES = {"hsv": ["H", "S", "V"], "rgb": ["R", "G", "B"], "ycbcr": ["Y", "Cb", "Cr"]}
 BALANCED_RGB = np.array([165, 120, 95], np.float32)  # a middling skin colour, with room above it for highlights
 BINS_A_CALL = 32  # the networks take this many histogram columns at once, which keeps their work in the cache
+RESTING_MARGIN = -3.0  # in logits under the threshold; within one look, later windows have risen by under 2
 
 
 def reflectance(crop: Array, spec: MaskSpec) -> Array:
@@ -69,20 +70,30 @@ def mask_logit(maps: Mapping[Plane, Array], networks: Mapping[str, Network]) -> 
 
 
 class Reflectance(Cue):
+    """It rests once a window lies far under the threshold, since the face is the same for as long as the cue lives."""
+
     name = "reflectance"
     alarms = ("artificial_reflectance",)
 
     def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
         super().__init__(bundle, threshold)
         self._top = TopMaps(bundle.manifest.mask)
+        self._margin: float | None = None
+
+    @property
+    def _resting(self) -> bool:
+        return self._margin is not None and -math.inf < self._margin < RESTING_MARGIN
 
     def add(self, tracked: TrackedFrame) -> None:
-        self._top.push(CROP.cut(tracked.frame.color, tracked.face.to_image))
+        if not self._resting:
+            self._top.push(CROP.cut(tracked.frame.color, tracked.face.to_image))
 
     def read(self) -> Reading:
         if len(self._top.buffer) < WINDOW_FRAMES:
             return Reading()
-        margin = mask_logit(self._top.maps(), self.bundle.networks) - logit(self.threshold)
+        if self._margin is None or not self._resting:
+            self._margin = mask_logit(self._top.maps(), self.bundle.networks) - logit(self.threshold)
+        margin = self._margin
         return Reading(sigmoid(margin), self.alarms * (margin > 0)) if math.isfinite(margin) else Reading(math.nan)
 
     def plot(self, figure: "SubFigure") -> None:
