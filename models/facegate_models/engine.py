@@ -1,5 +1,9 @@
 """The two inference engines behind one call. Nothing heavy is imported until one is chosen."""
 
+import contextlib
+import ctypes
+import mmap
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -16,7 +20,7 @@ ENGINES: tuple[EngineName, ...] = get_args(EngineName)
 DEFAULT_ENGINE: EngineName = "openvino"
 
 Network = Callable[[Mapping[str, "Array"]], list["Array"]]
-"""Inputs by name to outputs in the graph's order. One thread at a time may call it."""
+"""Inputs by name to outputs in the graph's order. Any thread may call it."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,14 @@ class Engine:
         if self.device == "CPU":
             config |= {"INFERENCE_NUM_THREADS": self.threads, "ENABLE_CPU_PINNING": False}
         request = _openvino_core().compile_model(str(path), self.device, config).create_infer_request()
-        return lambda inputs: list(request.infer(dict(inputs), share_inputs=True).to_tuple())
+        _forget_mapped_weights(path.resolve().parent)
+        lock = threading.Lock()
+
+        def infer(inputs: Mapping[str, "Array"]) -> list["Array"]:
+            with lock:
+                return list(request.infer(dict(inputs), share_inputs=True).to_tuple())
+
+        return infer
 
     def _onnxruntime(self, path: Path) -> Network:
         import onnxruntime
@@ -59,6 +70,16 @@ class Engine:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
         return lambda inputs: list(session.run(None, dict(inputs)))
+
+
+def _forget_mapped_weights(folder: Path) -> None:
+    """OpenVINO repacks the weights, but keeps their file resident. Any page that it still needs is read again."""
+    with contextlib.suppress(OSError):  # not Linux
+        for line in Path("/proc/self/maps").read_bytes().splitlines():
+            span, access, *_, name = line.split(maxsplit=5)
+            if access.startswith(b"r--") and name.startswith(bytes(folder)) and name.endswith(b".bin"):
+                start, end = (int(address, 16) for address in span.split(b"-"))
+                ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED)
 
 
 @cache

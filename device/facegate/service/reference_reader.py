@@ -17,10 +17,10 @@ from facegate.messaging.messages import ReferenceScan
 from facegate.processes import cause_of_death, start_child
 from facegate.scans.faces import NAME
 from facegate.service.host import release_memory
-from facegate.service.reference_worker import MAX_ANSWER_BYTES, PICTURE_SIDES_PX, RUN, unpacked
-from facegate_models.engine import Engine, Network
+from facegate.service.reference_worker import MAX_ANSWER_BYTES, RUN, unpacked
+from facegate_models.engine import Engine
 from facegate_models.errors import InputError
-from facegate_models.face.networks import FOLDER
+from facegate_models.face.networks import DETECTOR_PX, MESH_PX, face_networks
 from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D
 
@@ -42,8 +42,11 @@ class ReferenceReader:
     """Entering blocks until the worker is ready, or has failed to start once."""
 
     def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._networks: dict[int, tuple[Network, int]] = {}
+        networks = face_networks(engine)
+        self._networks = {
+            len(RUN) + 3 * side_px**2: (network, side_px)
+            for network, side_px in ((networks.detector, DETECTOR_PX), (networks.mesher, MESH_PX))
+        }
         """Each with its picture's side, by the length of the message that asks for it."""
         self._waiting: tuple[ReferenceScan, Future[Face3D]] | None = None
         self._changed, self._closing, self._tried = threading.Condition(), threading.Event(), threading.Event()
@@ -51,10 +54,6 @@ class ReferenceReader:
         self.worker: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
-        for name, side_px in PICTURE_SIDES_PX.items():  # not the tracker's, since one thread at a time may call those
-            blank = RUN + bytes(3 * side_px**2)
-            self._networks[len(blank)] = self._engine.load(FOLDER / name), side_px
-            self._run_network(blank)  # the first run is the slowest
         self._thread.start()
         self._tried.wait()
         return self

@@ -26,7 +26,7 @@ from facegate.scans.faces import NAME, face_in
 from facegate.service.host import release_memory
 from facegate_models.engine import Engine, Network
 from facegate_models.errors import InputError
-from facegate_models.face.networks import DETECTOR_PX, MESH_PX, FaceNetworks
+from facegate_models.face.networks import FaceNetworks
 from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D, grid_shape
 
@@ -36,7 +36,6 @@ MEMORY_LIMIT_BYTES = 384 << 20  # with the rest of the service and every model, 
 NICENESS = 3  # on a single core, the frame loop comes first
 
 READY, RUN, FACE, REFUSAL = b"+", b"R", b"F", b"-"
-PICTURE_SIDES_PX = {"detector.onnx": DETECTOR_PX, "mesh.onnx": MESH_PX}
 MAX_CAUSE_BYTES = 1000
 RECORD = np.dtype(
     [

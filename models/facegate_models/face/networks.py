@@ -94,14 +94,14 @@ def search_windows(height: int, width: int) -> list[list[Square]]:
 
 class FaceNetworks:
     def __init__(self, engine: Engine) -> None:
-        self._detector = engine.load(FOLDER / "detector.onnx")
-        self._mesh = engine.load(FOLDER / "mesh.onnx")
+        self.detector = engine.load(FOLDER / "detector.onnx")
+        self.mesher = engine.load(FOLDER / "mesh.onnx")
 
     def detect(self, color: Array, window: Square) -> list[Square]:
         """The faces in one window of an RGB picture, largest first."""
         twice = sample(color, window.to_image(2 * DETECTOR_PX), (2 * DETECTOR_PX, 2 * DETECTOR_PX))
         view = cv2.resize(twice, (DETECTOR_PX, DETECTOR_PX), interpolation=cv2.INTER_AREA)
-        boxes, logits = (output[0] for output in self._detector({"rgb": view[None]}))
+        boxes, logits = (output[0] for output in self.detector({"rgb": view[None]}))
         to_image = window.to_image(DETECTOR_PX)
         (hits,) = np.nonzero(logits[:, 0] > MIN_DETECTION_LOGIT)
         faces: list[Square] = []
@@ -116,7 +116,7 @@ class FaceNetworks:
 
     def fit(self, color: Array, face: Square) -> Mesh:
         to_image = Square(face.x, face.y, face.side * MESH_MARGIN, face.angle).to_image(MESH_PX)
-        points, presence = self._mesh({"rgb": sample(color, to_image, (MESH_PX, MESH_PX))[None]})
+        points, presence = self.mesher({"rgb": sample(color, to_image, (MESH_PX, MESH_PX))[None]})
         points = points.reshape(468, 3)
         landmarks = np.column_stack([apply(to_image, points[:, :2]), points[:, 2] * scale_of(to_image)])
         return Mesh(landmarks, presence.item() if np.isfinite(points).all() else -np.inf)

@@ -45,20 +45,19 @@ class AppearanceModel:
         self.probes = probes(bundle)
         self._folder, self._engine = folder, bundle.engine
         self._network: Network | None = None
-        self._network_lock = threading.RLock()
+        self._loading = threading.Lock()
         self._queue: deque[Callable[[], object]] = deque(maxlen=MAX_QUEUED)
         self._worker = ThreadPoolExecutor(1, "appearance")
 
     def load(self) -> Network:
         """The first call takes a second or two. Raises InputError if the files are damaged."""
-        with self._network_lock:
+        with self._loading:
             self._network = self._network or open_fetched(self._folder, self._engine)
             return self._network
 
     def embed(self, picture: Array) -> Array:
         """The unit embedding (768,) of an RGB picture (224, 224, 3). Blocks."""
-        with self._network_lock:
-            embedding: Array = self.load()({"rgb": picture})[0][0]
+        embedding: Array = self.load()({"rgb": picture})[0][0]
         return embedding
 
     def start(self, work: Callable[[], Result]) -> Job[Result]:
