@@ -12,7 +12,7 @@ from facegate_models.errors import InputError
 from facegate_models.face.networks import FaceNetworks, face_networks
 from facegate_models.morph.face import Face3D
 from facegate_models.morph.portrait import Portrait, find_portrait
-from facegate_models.morph.scorer import MorphScorer
+from facegate_models.morph.scorer import Features, MorphScorer
 
 MAGIC_BYTES = 64
 
@@ -20,33 +20,33 @@ MAGIC_BYTES = 64
 @dataclass(frozen=True)
 class Reference:
     face: Face3D | None
+    """None while it is awaited."""
     score: float | None
     """The morph score of the reference by itself."""
-    pending: bool = False
+    features: Features | None = None
 
     @classmethod
     def awaited(cls) -> "Reference":
         """Stands for one that is still being read. The verdict waits for `Gate.supply`, or for its deadline."""
-        return cls(None, None, pending=True)
-
-    @classmethod
-    def unreadable(cls) -> "Reference":
-        """Stands for one that was given but could not be read, so that the transaction cannot pass."""
         return cls(None, None)
+
+    @property
+    def pending(self) -> bool:
+        return self.face is None
 
     @classmethod
     def of(cls, face: Face3D, name: str, bundle: Bundle) -> "Reference":
-        scorer = MorphScorer(bundle)
-        if face.flat and not scorer.sees_color(face):
-            raise InputError(f"{name}: is a portrait, but this bundle has only a network for shape; send a scan")
-        return cls(face, scorer.single(face))
+        check_scorable(face, name, scorer := MorphScorer(bundle))
+        return cls(face, scorer.single(face, features := scorer.features(face)), features)
+
+
+def check_scorable(face: Face3D, name: str, scorer: MorphScorer) -> None:
+    if face.flat and not scorer.sees_color(face):
+        raise InputError(f"{name}: is a portrait, but this bundle has only a network for shape; send a scan")
 
 
 def load_reference(data: bytes, kind: str, bundle: Bundle) -> Reference:
-    """From the bytes of a portrait, or of a "ply", "obj" or "glb" scan. Raises InputError if they hold no face.
-
-    It runs the gate's own networks, so it must not run at the same time as a step of the gate.
-    """
+    """From the bytes of a portrait, or of a "ply", "obj" or "glb" scan. Raises InputError if they hold no face."""
     return Reference.of(face_in(data, kind, face_networks(bundle.engine)), NAME, bundle)
 
 

@@ -1,5 +1,7 @@
 """A portrait as the reference, for simulated people. tests/models/morph/test_real.py has the real ones."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -12,7 +14,7 @@ from facegate_export.morph.generate.passports import as_on_a_chip, passport_crop
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
 from facegate_models.morph.matcher import is_grey, matcher_of
-from facegate_models.morph.portrait import Portrait, find_portrait
+from facegate_models.morph.portrait import Portrait, find_portrait, pictures_of
 from facegate_models.morph.scorer import MorphScorer
 from rigs.portrait_files import as_dg2, encoded
 
@@ -74,6 +76,19 @@ def test_however_it_was_saved_a_portrait_matches_its_person_alone(matching, pict
     same, different = (MorphScorer(matching).compare(one.face, live) for one in (own, other))
     assert own.score < 0.5 and same.differential < 0.5 and same.same_person and same.evidence == "embedding"
     assert different.differential > 0.5
+
+
+@pytest.mark.parametrize("grey", ["neither", "reference", "live"])
+def test_features_from_loading_give_the_same_comparison(matching, pictures, live, grey):
+    def drained(color):
+        return np.dstack([cv2.cvtColor(color, cv2.COLOR_RGB2GRAY)] * 3)
+
+    reference = load_reference(encoded(drained(pictures[0]) if grey == "reference" else pictures[0]), "jpg", matching)
+    frames = tuple(replace(one, color=drained(one.color)) for one in live.frames) if grey == "live" else live.frames
+    matcher, found = matcher_of(matching), pictures_of(reference.face)
+    assert np.array_equal(
+        matcher.difference(found, frames, reference.features.template), matcher.difference(found, frames)
+    )
 
 
 def test_score_gives_both_morph_scores_for_a_portrait(facegate, with_dlib, pictures, person_folder, tmp_path):

@@ -68,6 +68,13 @@ class Evidence:
         ready = self._ready
         return ready != self._assessed_ready or self.unassessed_frames >= (RETRY_FRAMES if ready else WINDOW_FRAMES)
 
+    def update_guidance(self) -> None:
+        """In place of `assess` once the verdict is settled: only the cues that prompt the traveller are read."""
+        for cue in self._required:
+            if cue.wants_open_mouth:
+                cue.read()
+        self._assessed_frames, self._assessed_ready = self.frames, self._ready
+
     def assess(self) -> Assessment:
         readings: dict[Cue, Reading] = {}
         for cue in self.cues:

@@ -76,9 +76,11 @@ class Presentation:
 
     def _assess(self, evidence: Evidence) -> None:
         """An alarm, once raised, is never assessed away."""
-        assessment = evidence.assess()
-        if not self.alarmed:
-            self._assessment, self._alarmed_by = assessment, evidence if assessment.alarms else None
+        if self.alarmed:
+            evidence.update_guidance()
+        else:
+            self._assessment = evidence.assess()
+            self._alarmed_by = evidence if self._assessment.alarms else None
 
     def _assess_the_rest(self) -> None:
         if self.evidence and self.evidence.unassessed_frames:
@@ -133,16 +135,17 @@ class Presentation:
     def _morph(self, cut_short: str | None) -> tuple[Morph, list[str]]:
         """The live face's morph risk is only published. A reference has to be measured and found sound."""
         reference, judged, scorer = self.reference, self.judged, MorphScorer(self._bundle)
-        face = judged.fusion.result(LIVE_PICTURES if reference else 0) if judged else None
+        against = reference.face if reference else None
+        pictures, flat = (0, False) if against is None else (LIVE_PICTURES, against.flat)
+        face = judged.fusion.result(pictures, flat=flat) if judged else None
         live = None if face is None else finite(self._policy.live_morph_score(scorer.live(face)))
         if reference is None:
             return Morph(live=live, threshold=THRESHOLD), []
         if reference.face is None:
-            blameless = reference.pending and cut_short
-            return Morph(live=live, threshold=THRESHOLD), [] if blameless else [Reason.REFERENCE_UNREADABLE]
+            return Morph(live=live, threshold=THRESHOLD), [] if cut_short else [Reason.REFERENCE_UNREADABLE]
 
         comparable = scorer.can_compare(reference.face)
-        found = scorer.compare(reference.face, face) if face and comparable else None
+        found = scorer.compare(reference.face, face, reference.features) if face and comparable else None
         single, differential = finite(reference.score), finite(found.differential) if found else None
         stranger = found is not None and not found.same_person
         lacks = {

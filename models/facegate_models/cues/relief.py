@@ -16,6 +16,7 @@ from facegate_models.face.stream import TrackedFrame
 from facegate_models.face.tracker import Face
 from facegate_models.face.views import View, mean_raster
 from facegate_models.frame import Array, Frame
+from facegate_models.geometry.projection import Raster
 from facegate_models.geometry.surfaces import without_quadric
 
 if TYPE_CHECKING:
@@ -50,11 +51,11 @@ EYE_DISTANCE_MM = (37.0, 85.0)  # from under an infant's to well past the widest
 
 
 @cache
-def _probes() -> tuple[Array, Array, Array]:
+def _probes() -> Raster:
     """A grid over the inner face, as blends of three landmarks, so that it turns with the head."""
     raster = mean_raster(VIEW)
     kept = INNER_FACE[raster.covered]
-    return INNER_FACE & raster.covered, raster.corners[kept], raster.weights[kept]
+    return Raster(INNER_FACE & raster.covered, raster.corners[kept], raster.weights[kept])
 
 
 @dataclass(frozen=True)
@@ -136,8 +137,7 @@ class DepthProbes:
 
     def __init__(self, frame: Frame, face: Face) -> None:
         assert frame.depth_m is not None and face.distance_m is not None
-        _, corners, weights = _probes()
-        places = (weights[:, None] @ face.landmarks[corners])[:, 0]
+        places = _probes().blend(face.landmarks)
         depth_m = cv2.remap(frame.depth_m, places[None, :, :2].astype(np.float32), None, cv2.INTER_NEAREST)[0]
         self._depth_mm, self._places_px = (depth_m - face.distance_m) * 1000, places - face.landmarks[BRIDGE]
         self.known = np.abs(self._depth_mm) < MAX_RELIEF_MM
@@ -159,7 +159,7 @@ class MeanSurface:
     """Averages over frames, which takes out the sensor's noise."""
 
     def __init__(self) -> None:
-        self._sums = np.zeros((len(_probes()[1]), 5))  # count, depth, mesh depth, x, y
+        self._sums = np.zeros((len(_probes().corners), 5))  # count, depth, mesh depth, x, y
         self._eye_distances_mm: list[float] = []
 
     @property
@@ -174,7 +174,7 @@ class MeanSurface:
 
     def grid(self) -> Array:
         grid = np.zeros((VIEW.size_px, VIEW.size_px, 5))
-        grid[_probes()[0]] = self._sums
+        grid[_probes().covered] = self._sums
         return grid
 
     def shape(self) -> Shape | None:

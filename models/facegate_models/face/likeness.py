@@ -44,12 +44,17 @@ def _mean_look() -> Array:
     return mean
 
 
+@cache
+def _unwarped_places() -> Array:
+    return THUMBNAIL.place(np.moveaxis(UPPER_FACE.grid_mm, 0, 2), np.eye(2, 3)).astype(np.float32)
+
+
 def frontal_map(face: Face) -> Array:
     """For each pixel of the frontal view, its place in the face's thumbnail. It holds until the mesh runs again."""
     raster, points = mean_raster(UPPER_FACE), THUMBNAIL.place(face.landmarks[:, :2], face.to_image)
-    places = THUMBNAIL.place(np.moveaxis(UPPER_FACE.grid_mm, 0, 2), np.eye(2, 3))
-    places[raster.covered] = (raster.weights[:, None] @ points[raster.corners])[:, 0]
-    return places.astype(np.float32)
+    places = _unwarped_places().copy()
+    places[raster.covered] = raster.blend(points)
+    return places
 
 
 def frontal_view(face: Face, places: Array) -> Array:

@@ -35,6 +35,12 @@ class Raster:
     weights: Array
     """(covered pixels, 3) barycentric weights."""
 
+    def blend(self, values: Array) -> Array:
+        """Values at the vertices (n, k) to those at the covered pixels, in the values' own precision."""
+        channels = np.ascontiguousarray(values.T).take(self.corners.T, axis=1) * self.weights.T
+        blended: Array = (channels[:, 0] + channels[:, 1] + channels[:, 2]).T
+        return blended
+
     def interpolate(self, values: Array, fill: float = 0.0) -> Array:
         """Values at the vertices (n, ...) to a float32 image (height, width, ...)."""
         image = np.full((*self.covered.shape, *values.shape[1:]), fill, np.float32)

@@ -77,17 +77,21 @@ class FaceFusion:
             )
             self._kept = sorted([*self._kept, patch], key=lambda kept: kept.flaw)[:FRAMES_KEPT]
 
-    def result(self, pictures: int = 0) -> Face3D | None:
-        """None if too little of the face had depth. It comes with up to that many of its best `pictures`."""
+    def result(self, pictures: int = 0, *, flat: bool = False) -> Face3D | None:
+        """None if too little of the face had depth. It comes with up to that many of its best `pictures`.
+
+        For a `flat` reference they are only given as the camera saw them, which spares painting each.
+        """
         posed = self._posed()
         if not posed:
             return None
         z_mm = _mean_depth(np.concatenate([pose(patch.points_m()).reshape(-1, 3) for patch, pose in posed]))
         if coverage(z_mm) < MIN_COVERAGE:
             return None
-        faces = [_painted(z_mm, *one) for one in posed[: max(pictures, 1)]]
+        views = 0 if flat else pictures
+        faces = [_painted(z_mm, *one) for one in posed[: max(views, 1)]]
         frames = (Portrait(patch.color, patch.landmarks[:, :2] - patch.corner) for patch, _ in posed[:pictures])
-        return replace(faces[0], frames=tuple(frames), views=tuple(map(Portrait.of, faces[:pictures])))
+        return replace(faces[0], frames=tuple(frames), views=tuple(map(Portrait.of, faces[:views])))
 
     def true_size(self) -> float:
         """How much larger the real face is than the `result`, which has the mean face's size."""

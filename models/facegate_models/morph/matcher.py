@@ -79,10 +79,15 @@ class Matcher:
         except Exception as error:  # neither engine has a base class of its own for its errors
             raise InputError(f"{path}: does not fit its network; run `facegate morph calibrate` again") from error
 
-    def difference(self, reference: Sequence[Portrait], live: Sequence[Portrait]) -> Array:
-        """If either is grey, both are seen so."""
+    def template(self, pictures: Sequence[Portrait]) -> Array:
+        return template(self._embedder, pictures, is_grey(pictures[0]))
+
+    def difference(self, reference: Sequence[Portrait], live: Sequence[Portrait], known: Array | None = None) -> Array:
+        """If either is grey, both are seen so. `known` is the reference's `template`, where that was made before."""
         grey = is_grey(reference[0]) or is_grey(live[0])
-        difference: Array = template(self._embedder, reference, grey) - template(self._embedder, live, grey)
+        if known is None or grey != is_grey(reference[0]):
+            known = template(self._embedder, reference, grey)
+        difference: Array = known - template(self._embedder, live, grey)
         return difference
 
 

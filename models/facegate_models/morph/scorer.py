@@ -34,6 +34,14 @@ class Comparison:
     """Shape is much the weaker."""
 
 
+@dataclass(frozen=True)
+class Features:
+    """What the networks say of a reference. It is worked out while the traveller waits, and not at the verdict."""
+
+    texture_logit: float | None
+    template: Array | None
+
+
 def probability(logit: float) -> float:
     """NaN stays NaN, so that a fault is never taken for a low score."""
     return sigmoid(float(np.clip(logit, -MAX_LOGIT, MAX_LOGIT)))
@@ -46,10 +54,14 @@ class MorphScorer:
     def sees_color(self, face: Face3D) -> bool:
         return self._spec.uses_color and face.color is not None
 
-    def single(self, face: Face3D) -> float:
+    def features(self, face: Face3D) -> Features:
+        matcher = matcher_of(self._bundle) if (pictures := pictures_of(face)) else None
+        return Features(self._texture_logit(face), matcher.template(pictures) if matcher else None)
+
+    def single(self, face: Face3D, features: Features | None = None) -> float:
         """From one face alone: its colour if it has any, else its shape."""
-        if self.sees_color(face):
-            return probability(self._texture_logit(face))
+        if (logit := features.texture_logit if features else self._texture_logit(face)) is not None:
+            return probability(logit)
         kind = self._spec.shape_input
         return probability(self._run(SHAPE, kind, inputs.shape_input(inputs.cloud(face), kind)))
 
@@ -58,23 +70,25 @@ class MorphScorer:
     def can_compare(self, reference: Face3D) -> bool:
         return not reference.flat or matcher_of(self._bundle) is not None
 
-    def compare(self, reference: Face3D, live: Face3D) -> Comparison:
+    def compare(self, reference: Face3D, live: Face3D, features: Features | None = None) -> Comparison:
         """By embedding, if there is a matcher and both have colour."""
-        flat = reference.flat or live.flat
+        features, flat = features or self.features(reference), reference.flat or live.flat
         pictures = pictures_of(reference), pictures_of(live, flat=flat)
         evidence: Evidence
         if all(pictures) and (matcher := matcher_of(self._bundle)):
-            evidence, metric, difference = "embedding", matcher.metric, matcher.difference(*pictures)
+            evidence, metric, difference = "embedding", matcher.metric, matcher.difference(*pictures, features.template)
         elif flat:
             raise InputError(NO_MATCHER)
         else:
             evidence, metric, difference = "shape", shape_metric(), shape_difference(reference, live)
         logit = metric.logit(distance := metric.distance(difference))
-        if self.sees_color(reference):
-            logit += TEXTURE_WEIGHT * (np.clip(self._texture_logit(reference), *TEXTURE_LIMITS) - EVEN_TEXTURE)
+        if features.texture_logit is not None:
+            logit += TEXTURE_WEIGHT * (np.clip(features.texture_logit, *TEXTURE_LIMITS) - EVEN_TEXTURE)
         return Comparison(probability(logit), distance < metric.stranger_limit, evidence)
 
-    def _texture_logit(self, face: Face3D) -> float:
+    def _texture_logit(self, face: Face3D) -> float | None:
+        if not self.sees_color(face):
+            return None
         return self._run(TEXTURE, "texture", inputs.texture(inputs.texture_window(face)))
 
     def _run(self, network: str, name: str, example: Array) -> float:

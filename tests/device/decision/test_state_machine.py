@@ -19,14 +19,15 @@ from facegate_models.face.stream import TrackedFrame
 
 FACE, SHEET, UNCLEAR = Reading(0.1), Reading(0.9, alarms=("flat_face",)), Reading(0.4, lacks=("unclear_relief",))
 NOISY = Reading(0.1, lacks=("noisy_depth",))
+OWN, BLEND, STRANGER = (mock.Mock(flat=False) for _ in range(3))
 REFERENCES = {
     None: None,
-    "own": Reference("own", 0.1),
-    "morph": Reference("own", 0.9),
-    "blend": Reference("blend", 0.1),
-    "stranger": Reference("stranger", 0.1),
-    "nan": Reference("own", math.nan),
-    "unreadable": Reference.unreadable(),
+    "own": Reference(OWN, 0.1),
+    "morph": Reference(OWN, 0.9),
+    "blend": Reference(BLEND, 0.1),
+    "stranger": Reference(STRANGER, 0.1),
+    "nan": Reference(OWN, math.nan),
+    "unreadable": Reference.awaited(),
 }
 
 
@@ -82,7 +83,7 @@ class ScriptedFusion:
     def add(self, frame, landmarks):
         self.face = "live"
 
-    def result(self, pictures=0):
+    def result(self, pictures=0, flat=False):
         return self.face
 
 
@@ -122,9 +123,9 @@ class ScriptedPulse(ScriptedRelief):
         return Reading(0.1) if self.sight and self.sight.pulse else Reading(lacks=("no_pulse",))
 
 
-def compare(reference, live):
-    differential = 0.1 if reference == "own" else 0.9
-    return SimpleNamespace(differential=differential, same_person=reference != "stranger", evidence="shape")
+def compare(reference, live, features):
+    differential = 0.1 if reference is OWN else 0.9
+    return SimpleNamespace(differential=differential, same_person=reference is not STRANGER, evidence="shape")
 
 
 def play(script, free_running=True, policy=None):

@@ -189,7 +189,7 @@ def test_a_worker_that_cannot_start_leaves_no_reference_waiting(tmp_path, monkey
 
 @pytest.mark.parametrize(
     "answer",
-    [b"", FACE, pickle.dumps(Reference.unreadable()), FACE.ljust(MAX_ANSWER_BYTES, b"\xff")],
+    [b"", FACE, pickle.dumps(Reference.awaited()), FACE.ljust(MAX_ANSWER_BYTES, b"\xff")],
     ids=["empty", "short", "pickle", "not finite"],
 )
 def test_only_a_record_of_plain_numbers_is_taken_from_the_worker(answer):

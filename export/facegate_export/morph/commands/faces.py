@@ -17,7 +17,7 @@ from facegate_models.errors import InputError
 @json_option
 def score(scans: tuple[Path, ...], bundle: Path | None, engine: EngineName, as_json: bool) -> None:
     """Score scans, portraits, or folders of either: 0 is bona fide, 1 a morph."""
-    from facegate.reference import Reference
+    from facegate.reference import check_scorable
     from facegate.scans.portraits import PORTRAIT_KINDS
     from facegate_export.data.faces import read_face
     from facegate_export.data.scans import scans_in
@@ -27,24 +27,24 @@ def score(scans: tuple[Path, ...], bundle: Path | None, engine: EngineName, as_j
     from facegate_models.morph.portrait import Portrait
     from facegate_models.morph.scorer import MorphScorer
 
-    loaded, faults = Bundle.load(bundle, engine), 0
+    loaded = Bundle.load(bundle, engine)
+    scorer, faults = MorphScorer(loaded), 0
     for path in scans_in(scans, PORTRAIT_KINDS):
         try:
-            face = read_face(path, face_networks(loaded.engine))
-            reference = Reference.of(face.face() if isinstance(face, Portrait) else face, str(path), loaded)
+            found = read_face(path, face_networks(loaded.engine))
+            check_scorable(face := found.face() if isinstance(found, Portrait) else found, str(path), scorer)
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
             faults += 1
             continue
-        assert reference.face is not None and reference.score is not None
-        evidence = "colour" if MorphScorer(loaded).sees_color(reference.face) else "shape"
+        single, evidence = scorer.single(face), "colour" if scorer.sees_color(face) else "shape"
         if as_json:
-            fields = {"scan": str(path), "score": reference.score, "threshold": THRESHOLD, "evidence": evidence}
+            fields = {"scan": str(path), "score": single, "threshold": THRESHOLD, "evidence": evidence}
             click.echo(json.dumps(fields))
         else:
-            finding = "not flagged" if reference.score < THRESHOLD else "morph suspected"
+            finding = "not flagged" if single < THRESHOLD else "morph suspected"
             basis = "by its colour" if evidence == "colour" else "by shape alone, which shows few morphs"
-            click.echo(f"{path}: {reference.score:.2f}, {finding} ({basis})")
+            click.echo(f"{path}: {single:.2f}, {finding} ({basis})")
     if faults:
         raise SystemExit(2)
 
