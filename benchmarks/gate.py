@@ -20,7 +20,6 @@ from pathlib import Path
 from unittest import mock
 
 import cv2
-import numpy as np
 
 from facegate import reference
 from facegate.decision.policy import CUES
@@ -31,15 +30,13 @@ from facegate_models.cues.appearance.model import NOT_FETCHED, AppearanceModel, 
 from facegate_models.cues.reflectance import TopMaps
 from facegate_models.engine import ENGINES, Engine
 from facegate_models.face.embedding import Embedder
-from facegate_models.face.networks import FaceNetworks, face_networks
+from facegate_models.face.networks import FaceNetworks
 from facegate_models.face.stream import FaceStream
 from facegate_models.face.tracker import Tracker
-from facegate_models.frame import Frame, Intrinsics
 from facegate_models.morph.fusion import FaceFusion
-from facegate_models.morph.portrait import Portrait
 from facegate_models.morph.scorer import MorphScorer
 from rigs import real
-from rigs.portrait_files import encoded
+from rigs.footage import at_size
 
 SIZES = [(640, 480), (848, 480), (1280, 720)]
 FRAMES, ROUNDS = 150, 3
@@ -58,37 +55,18 @@ STAGES = {
 }
 
 
-def at_size(frames, size):
-    """Real footage scaled to the frame's height, and widened with its own edge."""
-    for frame in itertools.islice(frames, FRAMES):
-        old, zoom = frame.intrinsics, size[1] / frame.intrinsics.height
-        left = (size[0] - old.width * zoom) / 2
-        move = np.array([[zoom, 0, left], [0, zoom, 0]])
-        color = cv2.warpAffine(frame.color, move, size, borderMode=cv2.BORDER_REPLICATE)
-        depth_m = cv2.warpAffine(frame.depth_m, move, size, flags=cv2.INTER_NEAREST)
-        camera = Intrinsics(*size, old.fx * zoom, old.fy * zoom, old.cx * zoom + left, old.cy * zoom)
-        yield Frame(color, depth_m, camera, frame.time_s)
-
-
-def portrait_of(frames):
-    """A JPEG of the head in the most frontal and neutral frame."""
-    tracked = min(filter(None, map(FaceStream(Engine()).update, frames)), key=lambda one: one.face.awkwardness)
-    color = tracked.frame.color
-    return encoded(Portrait(color, face_networks(Engine()).find(color)).about_the_head().color, quality=90)
-
-
 def recordings(shared):
     """By title: each presentation's frames and portrait."""
 
     def clips(*names):
-        return [real.real_clip(shared, name, seconds=6, at_least=FRAMES) for name in names]
+        return [list(real.real_clip(shared, name, seconds=6, at_least=FRAMES))[:FRAMES] for name in names]
 
     found = {
         "person who passes": clips("phone_spectacles"),
         "people who do not": clips(*TALKING),
-        "mannequin": [real.mannequin(shared, count=FRAMES)],
+        "mannequin": [list(real.mannequin(shared, count=FRAMES))],
     }
-    return {title: [(frames, portrait_of(frames)) for frames in map(list, each)] for title, each in found.items()}
+    return {title: [(frames, real.portrait_of(frames)) for frames in each] for title, each in found.items()}
 
 
 def run_facegate(bundle, frames, portrait):

@@ -1,6 +1,7 @@
-"""Measures `facegate run`, pinned to one core, with a 640x480 camera at 30 fps and a real mosquitto on loopback.
+"""Measures `facegate run` with every model loaded, pinned to one core, at 640x480 and 30 fps, with a real mosquitto.
 
-The camera is a plug-in that replays simulated frames, so a real driver's own cost is not counted.
+The camera is a plug-in that replays frames, so a real driver's own cost is not counted.
+Run `facegate models fetch` first.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
@@ -25,12 +27,15 @@ from facegate.messaging.messages import MAX_SCAN_BYTES, ReferenceScan
 from facegate.messaging.outbox import Outbox
 from facegate.scans.ply import write_ply
 from facegate.simulator.scene import empty_gate, simulate
+from rigs import real
 from rigs.brokers import DEVICE, Mosquitto, Subscriber, configure, wait_for
 from rigs.examples import decision
-from rigs.replay import write_reel
+from rigs.footage import at_size, back_and_forth, give_pulse
+from rigs.replay import FPS, write_reel
 from rigs.scan_files import HOSTILE, cloud, hostile
 
-KINDS = ["bona_fide", "flat_print", "bona_fide", "rigid_mask"]
+SIZE, REEL_FRAMES = (640, 480), 300
+REEL_BPM = 72  # a whole number of beats, so that the pulse goes on evenly where the reel starts again
 DAY_OF_DECISIONS = 8640  # a traveller every 10 s
 
 # The real command, but for printing when the camera delivered each frame that gave a verdict.
@@ -50,13 +55,10 @@ main()
 
 
 @contextlib.contextmanager
-def service(broker, folder, frames, engine, mode="free_running", appearance=False):
-    """Gives the process once it has told systemd that it is ready, and how long that took.
-
-    The appearance cue is off by default, since the reel's people are rendered.
-    """
+def service(broker, folder, frames, engine):
+    """Gives the process once it has told systemd that it is ready, and how long that took."""
     source, environment = write_reel(folder, frames)
-    sections = f'[models]\nengine = "{engine}"\n[gate]\nmode = "{mode}"\nappearance = {str(appearance).lower()}'
+    sections = f'[models]\nengine = "{engine}"\n[gate]\nmode = "command"'
     (folder / "config").write_text(f'device_id = "{DEVICE}"\nstate_dir = "state"\n{sections}')
     options = ["--config", folder / "config", "--source", source, "--broker", broker.url]
     core = str(max(os.sched_getaffinity(0)))
@@ -75,37 +77,67 @@ def service(broker, folder, frames, engine, mode="free_running", appearance=Fals
                 process.terminate()
 
 
+def megabytes(process):
+    """Resident in the process and its children: with each page counted once, and summed as `ps` would."""
+    own, files, summed = 0, Counter(), 0
+    for each in [process, *process.children()]:
+        for part in each.memory_maps():
+            own, summed = own + part.anonymous, summed + part.rss
+            files[part.path] = max(files[part.path], part.rss - part.anonymous)
+    return np.array([own + files.total(), summed]) / 1e6
+
+
+def memory_text(sizes):
+    return f"{sizes[0]:.0f} MB resident ({sizes[1]:.0f} MB with shared pages counted in each process)"
+
+
 def watch(process, done):
-    """The share of a core and the peak resident megabytes of the process and its children, until `done`."""
+    """The share of a core and the peak megabytes of the process and its children, until `done`."""
     family = [process, *process.children()]
     began, cpu_s, peak = time.monotonic(), -sum(sum(each.cpu_times()[:2]) for each in family), 0
     while not done():
-        time.sleep(0.5)
-        peak = max(peak, sum(each.memory_info().rss for each in family))
+        time.sleep(1)
+        peak = np.maximum(peak, megabytes(process))
     cpu_s += sum(sum(each.cpu_times()[:2]) for each in family)
-    return cpu_s / (time.monotonic() - began), peak / 1e6
+    return cpu_s / (time.monotonic() - began), peak
 
 
-def busy(broker, folder, engine, presentations):
-    frames = itertools.chain.from_iterable(
-        itertools.chain(simulate(kind, seed, 100), itertools.islice(empty_gate(seed), 20))
-        for seed, kind in enumerate(KINDS)
-    )
-    with Subscriber(broker) as subscriber, service(broker, folder, frames, engine) as (process, ready_s):
-        share, megabytes = watch(process, lambda: len(subscriber.heard("decision")) >= presentations)
+def reels(shared):
+    """Real footage, played back and forth. The people are given a pulse, since playing backwards spoils their own."""
+    for name in ("phone_spectacles", "speech_1"):
+        frames = list(at_size(real.real_clip(shared, name, at_least=REEL_FRAMES), SIZE))[: REEL_FRAMES // 2 + 1]
+        yield name, list(give_pulse(back_and_forth(frames, REEL_FRAMES, FPS), REEL_BPM, rms=0.003))
+    yield "mannequin", list(at_size(real.mannequin(shared, count=48), SIZE))
+
+
+def transactions(broker, folder, engine, frames, count):
+    """A door asks again as soon as it has its answer, each time with a portrait. Gives each result's delay."""
+    portrait, door = ReferenceScan(format="jpeg", data=real.portrait_of(frames)), Door(broker.config(), DEVICE)
+    with (
+        Subscriber(broker) as subscriber,
+        service(broker, folder, frames, engine) as (process, ready_s),
+        ThreadPoolExecutor(1) as pool,
+    ):
+        dropped_before = subscriber.wait("health", 3)[-1]["dropped_frames"]
+        answers = [pool.submit(door.admit, portrait) for _ in range(count)]
+        share, peak = watch(process, answers[-1].done)
+        health = subscriber.wait("health", len(subscriber.heard("health")) + 1)[-1]
         process.terminate()
-        frame_times = [float(line) for line in process.stdout]
+        decided_at = [float(line) for line in process.stdout]
         results = [message for message in subscriber.messages if message.topic.endswith("/result")]
-        heard_times = [message.timestamp for message in results if not json.loads(message.payload)["withdrawn"]]
-        delays_ms = 1000 * (np.array(heard_times[:presentations]) - frame_times[:presentations])
-        healths = subscriber.heard("health")
-    print(f"ready in {ready_s:.2f} s")
-    print(f"a traveller every 4 s: {share:.0%} of the core, {megabytes:.0f} MB resident in all processes")
-    print(f"dropped frames: {healths[-1]['dropped_frames']} in {healths[-1]['uptime_s']} s")
-    median, p99, worst = np.percentile(delays_ms, [50, 99, 100])
-    print(
-        f"deciding frame to subscriber, {presentations} results: median {median:.0f} ms, p99 {p99:.0f}, max {worst:.0f}"
-    )
+    heard_at = [message.timestamp for message in results if not json.loads(message.payload)["withdrawn"]]
+    outcomes = Counter(str(answer.result().result.outcome) for answer in answers)
+    print(f"{folder.name}: {dict(outcomes)}; ready in {ready_s:.1f} s; {share:.0%} of the core; {memory_text(peak)}")
+    print(f"  dropped frames: {health['dropped_frames'] - dropped_before} in {health['uptime_s']} s", flush=True)
+    return [1000 * (min(heard for heard in heard_at if heard > decided) - decided) for decided in decided_at]
+
+
+def busy(broker, folder, engine, shared, count):
+    delays_ms = [
+        ms for name, frames in reels(shared) for ms in transactions(broker, folder / name, engine, frames, count)
+    ]
+    spread = "median {:.0f} ms, p99 {:.0f}, max {:.0f}".format(*np.percentile(delays_ms, [50, 99, 100]))
+    print(f"deciding frame to subscriber, {len(delays_ms)} results: {spread}")
 
 
 def idle(broker, folder, engine):
@@ -115,24 +147,17 @@ def idle(broker, folder, engine):
         print(f"nobody there: {watch(process, lambda: time.monotonic() > end)[0]:.1%} of the core")
 
 
-def memory(process):
-    """Of each process: resident megabytes, and its proportional share, which counts a shared library once in all."""
-    infos = [each.memory_full_info() for each in [process, *process.children()]]
-    resident, shares = (" + ".join(f"{getattr(info, key) / 1e6:.0f}" for info in infos) for key in ("rss", "pss"))
-    return f"resident {resident} MB, proportional {shares} MB"
-
-
-def references(broker, folder, engine, appearance):
+def references(broker, folder, engine):
     """Each hostile file, as large as a command can carry, while someone stands at the gate."""
     files = {"a sound scan": ("ply", write_ply(cloud(2)))}
     files |= {name: (name[-3:], hostile(name, MAX_SCAN_BYTES - 10**5)) for name in HOSTILE}
     frames = list(simulate("bona_fide", 2, 100))
     with (
         Subscriber(broker, topic=f"facegate/{DEVICE}/health") as subscriber,
-        service(broker, folder, frames + frames[::-1], engine, "command", appearance) as (process, ready_s),
+        service(broker, folder, frames + frames[::-1], engine) as (process, ready_s),
     ):
         dropped_before = subscriber.wait("health", 3)[-1]["dropped_frames"]
-        print(f"ready in {ready_s:.2f} s; gate, sensor and reader: {memory(process)}; load {os.getloadavg()[0]:.1f}")
+        print(f"ready in {ready_s:.2f} s; {memory_text(megabytes(process))}; load {os.getloadavg()[0]:.1f}")
         for name, (kind, data) in files.items():
             with ThreadPoolExecutor() as pool:
                 began, peak = time.monotonic(), 0
@@ -144,7 +169,7 @@ def references(broker, folder, engine, appearance):
             cause = result.detail or " ".join([result.outcome, *result.reasons])
             print(f"{name:32}{len(data) / 1e6:5.1f} MB {seconds:5.2f} s {peak / 1e6:4.0f} MB  {cause[:70]}")
             time.sleep(1)  # for a worker that is being replaced
-        print(f"afterwards: {memory(process)}; load {os.getloadavg()[0]:.1f}")
+        print(f"afterwards: {memory_text(megabytes(process))}; load {os.getloadavg()[0]:.1f}")
         health = subscriber.wait("health", len(subscriber.heard("health")) + 1)[-1]
     print(f"dropped frames: {health['dropped_frames'] - dropped_before}")
 
@@ -164,10 +189,10 @@ def drain(broker, folder, count):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
     parser.add_argument("--engine", default="openvino")
-    parser.add_argument("--presentations", type=int, default=100)
+    parser.add_argument("--transactions", type=int, default=34, help="For each of the three reels.")
     parser.add_argument("--only", choices=["busy", "idle", "drain", "references"])
-    parser.add_argument("--appearance", action="store_true", help="Load its model while references are read.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Mosquitto(Path(scratch, "broker")) as broker:
         if arguments.only in (None, "drain"):  # first, while the broker has no absent subscriber to queue for
@@ -176,9 +201,9 @@ def main():
         if arguments.only in (None, "idle"):
             idle(broker, Path(scratch, "idle"), arguments.engine)
         if arguments.only in (None, "references"):
-            references(broker, Path(scratch, "references"), arguments.engine, arguments.appearance)
+            references(broker, Path(scratch, "references"), arguments.engine)
         if arguments.only in (None, "busy"):
-            busy(broker, Path(scratch, "busy"), arguments.engine, arguments.presentations)
+            busy(broker, Path(scratch, "busy"), arguments.engine, arguments.data, arguments.transactions)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from facegate.simulator.behaviour import HARMONIC, WAVE_RMS
 from facegate.simulator.clips import with_landmarks
 from facegate.simulator.render import PULSE_RGB
 from facegate_models.face import landmarks as marks
-from facegate_models.frame import Array, Frame
+from facegate_models.frame import Array, Frame, Intrinsics
 from facegate_models.geometry.fits import apply, compose, invert, similarity_2d
 
 TINT_BLUR_MM = 2.0  # the detail that a mask's paint lacks
@@ -24,6 +24,18 @@ def back_and_forth(frames: Sequence[Frame], count: int, fps: float, step: int = 
     order = itertools.cycle([*frames, *frames[-2:0:-1]])
     for index, frame in enumerate(itertools.islice(order, 0, count * step, step)):
         yield replace(frame, time_s=index / fps)
+
+
+def at_size(frames: Iterable[Frame], size: tuple[int, int]) -> Iterator[Frame]:
+    """Real footage scaled to the frame's height, and widened with its own edge."""
+    for frame in frames:
+        old, zoom = frame.intrinsics, size[1] / frame.intrinsics.height
+        left = (size[0] - old.width * zoom) / 2
+        move = np.array([[zoom, 0, left], [0, zoom, 0]])
+        color = cv2.warpAffine(frame.color, move, size, borderMode=cv2.BORDER_REPLICATE)
+        depth_m = cv2.warpAffine(frame.depth_m, move, size, flags=cv2.INTER_NEAREST)
+        camera = Intrinsics(*size, old.fx * zoom, old.fy * zoom, old.cx * zoom + left, old.cy * zoom)
+        yield Frame(color, depth_m, camera, frame.time_s)
 
 
 def freeze_skin(frames: Iterable[Frame], *, hinged: bool = False, hole_mm: float = 3.0) -> Iterator[Frame]:

@@ -9,10 +9,14 @@ from facegate.recording import open_recording, read_picture
 from facegate.simulator.clips import give_depth
 from facegate_models.cues.relief import MeanSurface
 from facegate_models.engine import Engine
+from facegate_models.face.networks import face_networks
+from facegate_models.face.stream import FaceStream
 from facegate_models.face.tracker import Tracker
 from facegate_models.frame import Frame, Intrinsics
+from facegate_models.morph.portrait import Portrait
 from rigs.clips import bordered, read_clip, zoomed
 from rigs.footage import back_and_forth, freeze_skin
+from rigs.portrait_files import encoded
 
 CLIPS = ["bbaf2n", "brbk7n", "lbax4n", "lrwp9a", "pwij3p", "swwp2s"]
 SAME_PERSON = {"swwp2s": "pwij3p"}
@@ -62,6 +66,13 @@ def real_clip(shared, name, depth=give_depth, seconds=10, at_least=120):
     frames, fps = read_clip(shared, name, framed, seconds)
     frames = list(depth(frames))
     return back_and_forth(frames, max(len(frames), at_least), fps)
+
+
+def portrait_of(frames):
+    """A JPEG of the head in the most frontal and neutral frame."""
+    tracked = min(filter(None, map(FaceStream(Engine()).update, frames)), key=lambda one: one.face.awkwardness)
+    color = tracked.frame.color
+    return encoded(Portrait(color, face_networks(Engine()).find(color)).about_the_head().color, quality=90)
 
 
 def photo(path):
