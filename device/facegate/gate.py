@@ -68,7 +68,7 @@ class Gate:
         if self._verdict_owed:
             raise RuntimeError("close the open presentation first, or it would get no verdict")
         self._open = Presentation(self._bundle, policy or self._policy, reference)
-        self._holder, self._track = Holder(), None
+        self._holder, self._track, self._last = Holder(), None, None  # which lets go of the last traveller's face
 
     def supply(self, reference: Reference) -> None:
         """Gives the open transaction the reference that it began by awaiting."""

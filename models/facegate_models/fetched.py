@@ -63,7 +63,7 @@ def open_fetched(folder: Path, engine: Engine) -> Network:
     manifest, graph = read_fetched(folder), graph_file(engine.name)
     if missing := {graph, CHECK_FILE} - manifest.files.keys():
         raise InputError(f"{folder / MANIFEST}: does not list {min(missing)}; {REMEDY}")
-    network = engine.load(folder / graph)
+    network = engine.load(folder / graph, frugal=True)
     if (error := known_answer_error(network, folder / CHECK_FILE)) > manifest.tolerance:
         raise InputError(
             f"{folder / graph}: misses its known answer by {error:.2g} on {engine.device}; try another engine or device"

@@ -25,3 +25,9 @@ def test_openvino_does_not_keep_the_file_of_repacked_weights_resident(dlib_folde
     network({"rgb": np.zeros((1, 3, 150, 150), np.float32)})
     resident = sum(part.rss for part in psutil.Process().memory_maps() if part.path == str(weights))
     assert resident < weights.stat().st_size / 4
+
+
+def test_a_frugal_load_works_on_an_openvino_without_its_setting(monkeypatch):
+    monkeypatch.setattr("facegate_models.engine.SNIPPETS", "NO_SUCH_SETTING")
+    network = Engine("openvino").load(FOLDER / "mesh.onnx", frugal=True)
+    assert network({"rgb": np.zeros((1, MESH_PX, MESH_PX, 3), np.uint8)})[0].size == 468 * 3

@@ -93,7 +93,7 @@ class GatesEngine(Engine):
     gate: Connection
     limit: TimeLimit
 
-    def load(self, path: Path) -> Network:
+    def load(self, path: Path, *, frugal: bool = False) -> Network:
         """The gate tells which network is meant by the size of the picture."""
         return self._run
 

@@ -58,7 +58,7 @@ class Int8Graph(Graph):
         return self._linear(f"{name}.out_proj", op("Reshape", mixed, np.array([-1, WIDTH])))
 
     def _mlp(self, name: str, x: str) -> str:
-        """GELU's tanh form is written as the sigmoid that it equals, which OpenVINO computes five times as fast."""
+        """GELU's tanh form is written as the sigmoid that it equals, which OpenVINO computes faster."""
         op, x = self._op, self._linear(f"{name}.fc1", x)
         slope = op("Add", op("Mul", op("Mul", x, x), np.float32(GELU_GAIN * GELU_CUBE)), np.float32(GELU_GAIN))
         return self._linear(f"{name}.fc2", op("Mul", x, op("Sigmoid", op("Mul", x, slope))))
