@@ -1,11 +1,13 @@
 """The `facegate` command: finds subcommands, and turns bad input into one line and exit status 2."""
 
+import errno
 import os
 from importlib.metadata import entry_points
 
 import click
 
 from facegate.commands import deploy, enrol, history, recordings, service
+from facegate.processes import WorkerDied
 from facegate_models.errors import InputError
 
 COMMAND_GROUP = "facegate.commands"
@@ -42,9 +44,13 @@ class Commands(click.Group):
         except InputError as error:
             raise Refusal(str(error)) from error
         except OSError as error:
-            if error.filename is None:
-                raise
-            raise Refusal(f"{error.filename}: {error.strerror}") from error
+            if error.filename is not None:
+                raise Refusal(f"{error.filename}: {error.strerror}") from error
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):  # a failed write names no file
+                raise Refusal(f"{error.strerror}; free some space, or write to another disk") from error
+            raise
+        except WorkerDied as error:
+            raise click.ClickException(str(error)) from error
         except ModuleNotFoundError as error:
             if (extra := EXTRAS.get(package := (error.name or "").split(".")[0])) is None:
                 raise

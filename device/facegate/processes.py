@@ -11,6 +11,10 @@ PR_SET_PDEATHSIG = 1
 EXIT_WAIT_S = 1.0  # a process closes its sockets a moment before its status is known
 
 
+class WorkerDied(Exception):
+    """The message is one line for the user."""
+
+
 def start_child(module: str, *descriptors: int) -> subprocess.Popen[bytes]:
     """Runs a module on one thread. It inherits these descriptors, whose numbers are its arguments."""
     return subprocess.Popen(

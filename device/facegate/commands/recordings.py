@@ -53,13 +53,11 @@ def score(
 
     from facegate.config import Config, load_config
     from facegate.decision.verdict import Decision
-    from facegate.gate import Gate
-    from facegate.recording import is_rendered
     from facegate.reference import read_reference
-    from facegate.sensors.sources import recorded_frames
+    from facegate.scoring import Scorer
     from facegate.service.setup import GateSetup
     from facegate.site.profile import load_profile
-    from facegate_models.cues.appearance.model import NOT_FETCHED, appearance_model
+    from facegate_models.cues.appearance.model import NOT_FETCHED
     from facegate_models.errors import InputError
     from facegate_models.fetched import SIGLIP, find_fetched
     from facegate_models.morph.matcher import matcher_of
@@ -82,20 +80,15 @@ def score(
         click.echo(f"Warning: {setup.objection}", err=True)
     warned = not gate.appearance
     policy = replace(setup.policy(lane), appearance=gate.appearance and find_fetched(SIGLIP) is not None)
-    for path in recordings:
-        try:  # read to the end before anything is printed, so that an unsound recording gets no verdict at all
-            frames, real = recorded_frames(path), not is_rendered(path)
-            if real and policy.appearance and (model := appearance_model(models)):
-                model.load()  # a damaged one is bad input, and not a fault in each verdict
-            verdicts = list(Gate(models, policy).judge(frames, scan))
-        except InputError as error:
-            click.echo(f"Error: {error}", err=True)
+    for path, scored in zip(recordings, Scorer(settings, policy, scan, models).score_all(recordings), strict=True):
+        if isinstance(scored, InputError):
+            click.echo(f"Error: {scored}", err=True)
             refused = True
             continue
-        if real and not (policy.appearance or warned):
+        if not (scored.rendered or policy.appearance or warned):
             click.echo(f"Warning: {NOT_FETCHED}", err=True)
             warned = True
-        for verdict in verdicts:
+        for verdict in scored.verdicts:
             decision = Decision.issue(
                 verdict,
                 device="score",

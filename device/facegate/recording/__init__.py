@@ -43,7 +43,7 @@ __all__ = [
 
 
 class Recording(Protocol):
-    """Iterating decodes each file once, and raises InputError at the first that is unsound."""
+    """Iterating decodes a few frames ahead on other cores. It raises InputError on reaching an unsound frame."""
 
     path: Path
     fps: float

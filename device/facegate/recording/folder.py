@@ -6,11 +6,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from facegate.parallel import map_in_threads
 from facegate.recording.camera_file import CAMERA_FILE, CameraFile, find_camera_file, read_camera_file
 from facegate.recording.labels import read_label
 from facegate.recording.listing import listed_pictures, named_pictures
-from facegate.recording.pairing import paired
-from facegate.recording.pictures import read_picture
+from facegate.recording.pairing import Pair, paired
+from facegate.recording.pictures import frames_ahead, read_picture
 from facegate.recording.timing import mean_fps, rises
 from facegate_models.errors import InputError
 from facegate_models.frame import Array, Frame, Intrinsics
@@ -19,6 +20,8 @@ COLOR_FOLDERS = ("color", "rgb", "image")  # Open3D reads all three
 PLAUSIBLE_DEPTH_M = (0.1, 4.0)  # for the nearest things in view; no RGB-D camera resolves a face outside this
 ASPECT_TOLERANCE = 0.01
 EVEN_WITHIN_S = 0.001
+WRITTEN_DEPTH_SCALE = 4000  # reaches 16 m
+PNG_OPTIONS = (cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_UP)  # decodes a tenth faster than the default filter
 
 TUM_LISTS = ("rgb.txt", "depth.txt")
 TUM_CAMERA = CameraFile(width=640, height=480, intrinsic_matrix=[525, 0, 0, 0, 525, 0, 319.5, 239.5, 1])
@@ -71,10 +74,12 @@ class Folder:
 
     def __iter__(self) -> Iterator[Frame]:
         units_checked = False
-        for pair in self._pairs:
-            color, depth_m = self._color(pair.color), self._depth(pair.depth)
+        for pair, color, depth_m in map_in_threads(self._decode, self._pairs, frames_ahead(self.intrinsics)):
             units_checked = units_checked or self._check_units(depth_m, pair.depth)
             yield Frame(color, depth_m, self.intrinsics, pair.time_s, self.rendered)
+
+    def _decode(self, pair: Pair) -> tuple[Pair, Array, Array]:
+        return pair, self._color(pair.color), self._depth(pair.depth)
 
     def _color(self, path: Path) -> Array:
         color = read_picture(path, cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION)
@@ -119,34 +124,37 @@ def write_recording(path: Path, frames: Iterable[Frame], fps: float | None = Non
 
     The frames replay evenly at `fps`, or without it at their own times.
     """
-    depth_scale = 4000  # reaches 16 m
     if path.exists() and any(path.iterdir()):
         raise InputError(f"{path}: already holds files; name a new folder")
     times_s, camera, rendered = [], None, True
-    for index, frame in enumerate(frames):
+    for frame in map_in_threads(lambda numbered: _write_frame(path, *numbered), enumerate(frames)):
         times_s.append(frame.time_s)
         camera, rendered = frame.intrinsics, rendered and frame.rendered
-        depth = np.zeros(frame.color.shape[:2]) if frame.depth_m is None else np.rint(frame.depth_m * depth_scale)
-        pictures = {
-            "color": cv2.cvtColor(frame.color, cv2.COLOR_RGB2BGR),
-            "depth": np.where(depth < 2**16, depth, 0).astype(np.uint16),
-        }
-        for name, picture in pictures.items():
-            (path / name).mkdir(parents=True, exist_ok=True)
-            (path / name / f"{index:05d}.png").write_bytes(cv2.imencode(".png", picture)[1].tobytes())
     if camera is not None:  # written last, so that an interrupted recording does not open as a whole one
         fps, uneven_s = (fps, None) if fps else _own_timing(path, times_s)
         file = CameraFile(
             width=camera.width,
             height=camera.height,
             intrinsic_matrix=[camera.fx, 0, 0, 0, camera.fy, 0, camera.cx, camera.cy, 1],
-            depth_scale=depth_scale,
+            depth_scale=WRITTEN_DEPTH_SCALE,
             fps=fps,
             rendered=rendered,
             times_s=uneven_s,
         )
         (path / CAMERA_FILE).write_text(file.model_dump_json(indent=1, exclude_none=True))
     return len(times_s)
+
+
+def _write_frame(folder: Path, index: int, frame: Frame) -> Frame:
+    depth = np.zeros(frame.color.shape[:2]) if frame.depth_m is None else np.rint(frame.depth_m * WRITTEN_DEPTH_SCALE)
+    pictures = {
+        "color": cv2.cvtColor(frame.color, cv2.COLOR_RGB2BGR),
+        "depth": np.where(depth < 2**16, depth, 0).astype(np.uint16),
+    }
+    for name, picture in pictures.items():
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        (folder / name / f"{index:05d}.png").write_bytes(cv2.imencode(".png", picture, PNG_OPTIONS)[1].data)
+    return frame
 
 
 def _own_timing(path: Path, times_s: list[float]) -> tuple[float, list[float] | None]:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import cv2
 
+from facegate.parallel import read_ahead
+from facegate.recording.pictures import frames_ahead
 from facegate.recording.timing import DEFAULT_FPS, MAX_FPS, MIN_FPS, mean_fps
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame, Intrinsics
@@ -41,6 +43,9 @@ class Video:
             capture.release()
 
     def __iter__(self) -> Iterator[Frame]:
+        return read_ahead(self._decode(), frames_ahead(self.intrinsics))
+
+    def _decode(self) -> Iterator[Frame]:
         first_s, time_s = None, -math.inf
         with self._open() as capture:
             while (read := capture.read())[0]:

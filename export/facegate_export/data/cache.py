@@ -1,12 +1,10 @@
 """Runs a function over many inputs on all cores, and keeps each result on disk so that a stopped run resumes."""
 
 import hashlib
-import multiprocessing
 import os
-import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache as once
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,6 +15,7 @@ import facegate
 import facegate_export
 import facegate_models
 from facegate.files import atomically
+from facegate.parallel import cores, map_in_processes
 from facegate_models.bundle import sha256
 from facegate_models.frame import Array
 
@@ -56,9 +55,11 @@ def keyed(cache: Path, title: str, *depends_on: object) -> Path:
     return cache / f"{title}-{_digest(repr(depends_on))[:16]}"
 
 
-def _run(work: Callable[[Job], bytes], job: Job, path: Path) -> None:
-    with atomically(path) as partial:
-        partial.write_bytes(work(job))
+def _run(work: Callable[[Job], bytes], task: tuple[Path, Job]) -> None:
+    path, job = task
+    result = work(job)  # first, so that a worker that is killed leaves no draft behind
+    with atomically(path) as draft:
+        draft.write_bytes(result)
 
 
 def cached_map(
@@ -67,26 +68,16 @@ def cached_map(
     """For each job, the file that holds its result. A key must change whenever the result would."""
     paths = [cache / _digest(key) for key in keys]
     todo = {path: job for path, job in zip(paths, jobs, strict=True) if not path.exists()}
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     with tqdm(desc=title, total=len(paths), initial=len(paths) - len(todo), disable=None) as progress:
-        if min(cores, len(todo)) <= 1:
-            for path, job in todo.items():
-                _run(work, job, path)
-                progress.update()
-            return paths
-        pool = ProcessPoolExecutor(min(cores, len(todo)), multiprocessing.get_context("spawn"))
-        try:
-            for _ in pool.map(_run, [work] * len(todo), todo.values(), todo):
-                progress.update()
-        finally:
-            pool.shutdown(cancel_futures=True)
+        for _ in map_in_processes(partial(_run, work), list(todo.items()), cores()):
+            progress.update()
     return paths
 
 
 def cached(path: Path, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:
     """Arrays that a stopped run need not make again."""
     if not path.exists():
-        with atomically(path) as partial:
-            np.savez(partial, allow_pickle=False, **make())
+        with atomically(path) as draft:
+            np.savez(draft, allow_pickle=False, **make())
     with np.load(path) as saved:
         return dict(saved)

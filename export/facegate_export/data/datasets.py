@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import ValidationError
 from tqdm import tqdm
 
+from facegate.parallel import map_in_threads
 from facegate.recording import BONA_FIDE, LABEL_FILE, Label, is_recording, read_label
 from facegate.sensors.sources import recorded_frames
 from facegate.simulator.people import Population, portraits
@@ -41,7 +42,8 @@ class Sample(Protocol):
 def sample_keys(samples: Sequence[Sample], *depends_on: object) -> list[str]:
     """Cache keys for what is made from each sample and these values. A source that samples share is read once."""
     sources = dict.fromkeys(path for sample in samples for path in sample.sources)
-    contents = {path: fingerprint(path) for path in tqdm(sources, desc="checksums", disable=None, leave=False)}
+    checksums = tqdm(map_in_threads(fingerprint, sources), "checksums", len(sources), disable=None, leave=False)
+    contents = dict(zip(sources, checksums, strict=True))
     return [repr((depends_on, sample, [contents[path] for path in sample.sources])) for sample in samples]
 
 

@@ -1,4 +1,6 @@
+import ctypes
 import json
+import os
 import re
 import shutil
 from dataclasses import astuple, replace
@@ -143,6 +145,9 @@ UNSOUND = {
     "00002.png: truncated": lambda folder: (p := folder / "depth/00002.png").write_bytes(p.read_bytes()[:-60]),
     "00007.png: truncated": lambda folder: (folder / "color/00007.png").write_bytes(b""),
     "00004.jpg: truncated": truncated_jpeg,
+    "00006.png: truncated": lambda folder: (p := folder / "color/00006.png").write_bytes(
+        p.read_bytes().replace(b"\x0dIHDR", b"\x05IHDR")
+    ),
     "not 8-bit": lambda folder: rewrite(pictures(folder, "depth"), lambda depth: (depth // 16).astype(np.uint8)),
     "implausible depth units": lambda folder: edit_camera(folder, depth_scale=1),
     "0.00189 m away": lambda folder: edit_camera(folder, depth_scale=1e6),
@@ -273,6 +278,24 @@ def test_a_tum_folder_needs_no_camera_file_but_must_be_in_tum_s_units(tmp_path):
     rewrite(pictures(tmp_path, "depth"), lambda depth: depth // 5)
     with pytest.raises(InputError, match=r"depth_scale 5000 the nearest things are 0\.16 m away"):
         list(open_recording(tmp_path))
+
+
+def test_the_first_unsound_file_is_named_after_all_the_frames_before_it(folder):
+    for name in ("depth/00003.png", "color/00004.png"):
+        (folder / name).write_bytes(b"")
+    read = iter(open_recording(folder))
+    assert [next(read).time_s for _ in range(3)] == [0, 0.04, 0.08]
+    with pytest.raises(InputError, match=r"depth/00003\.png"):
+        next(read)
+
+
+def test_what_python_writes_to_standard_error_is_not_lost_while_a_picture_is_decoded(folder, monkeypatch, capfd):
+    decode = cv2.imdecode
+    monkeypatch.setattr(cv2, "imdecode", lambda *given: os.write(2, b".") and decode(*given))
+    list(open_recording(folder))
+    libc = ctypes.CDLL(None)
+    libc.fputs(b"and C's afterwards", ctypes.c_void_p.in_dll(libc, "stderr"))
+    assert capfd.readouterr().err == 24 * "." + "and C's afterwards"
 
 
 def test_writing_never_overwrites(folder):
