@@ -2,8 +2,12 @@
 
 import contextlib
 import itertools
+import pickle
 import re
+import tempfile
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import click
@@ -35,34 +39,64 @@ def make_label(kind: str, person: str, group: str | None) -> Label:
         raise invalid("--label and --person", error) from error
 
 
-def presentations(
-    frames: Iterable[Frame], engine: Engine, seconds: float, capture: Capture | None
-) -> Iterator[list[Frame]]:
-    """The start of each track, which as at a gate outlasts a moment out of sight.
+class Spool:
+    """One presentation's frames, uncompressed, in a nameless file. Encoding them is slower than the camera."""
 
-    Frames wait in memory, since writing them is slower than the camera.
-    """
+    def __init__(self, folder: Path, *, live: bool) -> None:
+        self.times_s: list[float] = []
+        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115  (not in /tmp, which may be memory)
+        self._writer, self._writes, self._live = ThreadPoolExecutor(1, "spool"), deque[Future[None]](), live
+
+    def add(self, frame: Frame) -> None:
+        """A camera cannot wait, so its frames queue in memory for as long as the disk is behind."""
+        self.times_s.append(frame.time_s)
+        self._writes.append(self._writer.submit(pickle.dump, frame, self._file, protocol=5))
+        while self._writes and (self._writes[0].done() or not self._live):
+            self._writes.popleft().result()
+
+    def keep_first(self, count: int) -> None:
+        del self.times_s[count:]
+
+    def __len__(self) -> int:
+        return len(self.times_s)
+
+    def __iter__(self) -> Iterator[Frame]:
+        while self._writes:
+            self._writes.popleft().result()
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in self.times_s)
+
+    def close(self) -> None:
+        self._writer.shutdown(cancel_futures=True)
+        self._file.close()
+
+
+def presentations(
+    frames: Iterable[Frame], engine: Engine, seconds: float, capture: Capture | None, folder: Path
+) -> Iterator[Spool]:
+    """The start of each track, which as at a gate outlasts a moment out of sight. Each is gone when the next begins."""
     stream = FaceStream(engine)
     followed = ((frame, stream.update(frame)) for frame in frames)
     for track, run in itertools.groupby(followed, lambda _: stream.track):
         if track is None:
             continue
-        kept: list[Frame] = []
-        with_face = 0
-        for frame, tracked in run:
-            if capture and tracked:
-                capture.hold(True, tracked.face.box)
-            if kept and frame.time_s - kept[0].time_s > seconds - 1e-3:
-                with_face = len(kept)
-                break
-            kept.append(frame)
-            with_face = len(kept) if tracked else with_face
-        if capture:
-            capture.hold(False)
-        yield kept[:with_face]
+        with contextlib.closing(Spool(folder, live=capture is not None)) as kept:
+            with_face = 0
+            for frame, tracked in run:
+                if capture and tracked:
+                    capture.hold(True, tracked.face.box)
+                if kept and frame.time_s - kept.times_s[0] > seconds - 1e-3:
+                    with_face = len(kept)
+                    break
+                kept.add(frame)
+                with_face = len(kept) if tracked else with_face
+            if capture:
+                capture.hold(False)
+            kept.keep_first(with_face)
+            yield kept
 
 
-def write_presentation(output: Path, frames: list[Frame], label: Label) -> Path:
+def write_presentation(output: Path, frames: Spool, label: Label) -> Path:
     """Moves the folder into place once it is whole. Only its owner can read it."""
     stem = re.sub(r"[^\w-]+", "_", f"{label.person[:30]}-{label.kind[:30]}").lstrip("-")
     folder = next(path for number in itertools.count(1) if not (path := output / f"{stem}-{number:03}").exists())
@@ -91,8 +125,8 @@ def record_presentations(
             click.echo(
                 "Look at the camera, open your mouth, then keep still. Step away once it has been written.", err=True
             )
-        for kept in presentations(frames, engine, seconds or deadline_s + SPARE_S, capture):
-            intervals_s = np.diff([frame.time_s for frame in kept])
+        for kept in presentations(frames, engine, seconds or deadline_s + SPARE_S, capture, output):
+            intervals_s = np.diff(kept.times_s)
             if intervals_s.sum() < (MIN_LIVE_S if capture else MIN_RECORDED_S):
                 click.echo(f"Left out: the face was there for only {intervals_s.sum():.1f} s.", err=True)
             elif capture and np.median(intervals_s) < (1 - MAX_LOST_SHARE) * intervals_s.mean():

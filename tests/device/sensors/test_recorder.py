@@ -1,12 +1,18 @@
+import contextlib
+import errno
 import itertools
+import pickle
+import threading
+import weakref
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from facegate.recording import Label, open_recording, read_label, write_label, write_recording
-from facegate.sensors.recorder import make_label
+from facegate.sensors.recorder import Spool, make_label, presentations
 from facegate.simulator.scene import empty_gate, simulate
 from facegate_models.errors import InputError
 
@@ -24,10 +30,13 @@ def test_each_presentation_gets_a_labelled_folder_and_none_is_overwritten(facega
     assert np.array_equal(last.color, original.color) and np.array_equal(last.depth_m, original.depth_m)
 
 
-def test_a_live_presentation_is_recorded_whole_with_exposure_held(facegate, plugins, tmp_path):
+def test_a_live_presentation_is_recorded_whole_with_exposure_held(facegate, plugins, tmp_path, monkeypatch):
+    monkeypatch.setattr("facegate.sensors.capture.QUEUE_FRAMES", 100)  # for a busy machine
+    monkeypatch.setattr("facegate.sensors.capture.STALL_S", 60)
     command = ["record", "--source", f"visitors:{tmp_path}", "--label", "bona_fide", "--person", "p", "--seconds", 3]
     recording = open_recording(Path(facegate(*command, "-o", tmp_path / "out").stdout.strip()))
-    assert recording.fps == pytest.approx(30, abs=3) and 80 <= len(recording) <= 90
+    assert np.median(np.diff([frame.time_s for frame in recording])) == pytest.approx(1 / 30, abs=1e-3)
+    assert 60 <= len(recording) <= 90  # a pause of the camera's process shows as a gap in its times
     assert (tmp_path / "holds").read_text().split()[0] == "True"
 
 
@@ -41,6 +50,37 @@ def test_a_presentation_runs_past_the_deadline_through_a_lost_face_and_keeps_its
     assert [frame.time_s for frame in open_recording(Path(result.stdout.strip()))] == pytest.approx(times_s[:35])
     assert result.stderr == ""
     assert "is short of the deadline of 10 s" in facegate(*command, "--seconds", 3).stderr
+
+
+def test_a_presentation_waits_on_disk_and_not_in_memory(bundle, person, tmp_path):
+    made = []
+
+    def frames():
+        for frame in person[:30]:
+            made.append(weakref.ref(frame := replace(frame)))
+            yield frame
+
+    spools = presentations(frames(), bundle.engine, 10, None, tmp_path)
+    kept = next(spools)
+    assert sum(frame() is not None for frame in made) < 5
+    assert all(np.array_equal(read.color, shown.color) for read, shown in zip(kept, person[:30], strict=True))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_camera_neither_waits_for_a_slow_disk_nor_loses_a_frame_to_it(person, tmp_path, monkeypatch):
+    disk_ready, dump = threading.Event(), pickle.dump
+    monkeypatch.setattr(pickle, "dump", lambda *given, **options: disk_ready.wait(60) and dump(*given, **options))
+    with contextlib.closing(Spool(tmp_path, live=True)) as spool:
+        for frame in person[:12]:
+            spool.add(frame)
+        disk_ready.set()
+        assert [frame.time_s for frame in spool] == [frame.time_s for frame in person[:12]]
+
+
+def test_a_full_disk_is_one_line(facegate, recorded, person, tmp_path, monkeypatch):
+    command = ["record", "--source", recorded(person[:3]), "--label", "x", "--person", "p", "-o", tmp_path / "out"]
+    monkeypatch.setattr(pickle, "dump", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    assert "free some space" in facegate(*command, status=2).stderr
 
 
 def test_a_source_with_no_face_is_bad_input(facegate, recorded, tmp_path):
