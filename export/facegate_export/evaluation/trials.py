@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -108,12 +108,15 @@ class Run:
 
     def __call__(self, sample: Sample) -> bytes:
         label, frames = sample.open()
-        first = list(itertools.islice(frames, WINDOW_FRAMES))
+        first = list(itertools.islice(frames, 1))
         rendered, bundle = all(frame.rendered for frame in first), _bundle(self.bundle, self.models)
         if self.policy.appearance and not rendered and (model := appearance_model(bundle)):
             model.load()  # a damaged one is bad input; as a fault in each verdict it would stop every attack
-        played = replay(Gate(bundle, self.policy), self.policy, label, itertools.chain(first, frames))
-        scores = [load_peer(self.peer).score(frame.color) for frame in first[::PEER_EVERY]] if self.peer else []
+        scores: list[float | None] = []
+        frames = self._past_the_peer(itertools.chain(first, frames), scores)
+        played = replay(Gate(bundle, self.policy), self.policy, label, frames)
+        while self.peer and len(scores) < WINDOW_FRAMES / PEER_EVERY and next(frames, None):
+            pass  # the verdict came before the peer's last frame
         found = [score for score in scores if score is not None]
         trial = Trial(
             name=sample.name,
@@ -126,6 +129,13 @@ class Run:
             rendered=rendered,
         )
         return trial.model_dump_json().encode()
+
+    def _past_the_peer(self, frames: Iterable[Frame], scores: list[float | None]) -> Iterator[Frame]:
+        """Adds the peer's scores as the frames go by, so that none has to be kept."""
+        for number, frame in enumerate(frames):
+            if self.peer and number in range(0, WINDOW_FRAMES, PEER_EVERY):
+                scores.append(load_peer(self.peer).score(frame.color))
+            yield frame
 
     def _passes_without(self, cue: type[Cue], played: Replay, sample: Sample) -> bool:
         stopped_by_it = {one.outcome for one in played.verdicts if set(one.reasons) <= {*cue.alarms, *cue.lacks}}
