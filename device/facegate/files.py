@@ -14,10 +14,13 @@ MAX_JSON_MB, MAX_TEXT_BYTES = 16, 1 << 20
 
 
 def read_limited(path: Path, max_mb: int) -> bytes:
+    limit = max_mb << 20
     try:
-        if path.stat().st_size > max_mb << 20:
-            raise InputError(f"{path}: over the limit of {max_mb} MB")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe or a device, which may never end
+            if size > limit or len(data := file.read(size or limit + 1)) > limit:
+                raise InputError(f"{path}: over the limit of {max_mb} MB")
+        return data
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
 
@@ -49,7 +52,8 @@ def atomically(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
         yield (draft := Path(scratch, path.name))
-        _sync(draft)
+        for part in [*draft.rglob("*"), draft]:
+            _sync(part)
         draft.replace(path)
     _sync(path.parent)
 

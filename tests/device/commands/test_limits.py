@@ -31,7 +31,14 @@ def huge_file(path, *arguments):
     return arguments
 
 
+def endless_frame(folder):
+    (folder / "color/00000.png").unlink()
+    (folder / "color/00000.png").symlink_to("/dev/zero")
+    return ["score", folder]
+
+
 CASES = {
+    "endless frame file": endless_frame,
     "100 megapixels": lambda folder: huge_frame(folder, 10_000),
     "2500 megapixels": lambda folder: huge_frame(folder, 50_000),
     "frame file": lambda folder: huge_file(folder / "depth/00000.png", "score", folder),
