@@ -61,7 +61,7 @@ class HeadModel:
                 units = dict(zip(file["expression_names"], file["expression"], strict=True))
             halves = [[unit for name, unit in units.items() if name.split("_")[0] == motion] for motion in MOTIONS]
             self._motions = np.stack([np.sum(half, axis=0) for half in halves], axis=1) * Y_DOWN_Z_IN
-        except (KeyError, ValueError, zipfile.BadZipFile) as error:
+        except (LookupError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise InputError(f"{path}: not a head model: {error}") from error
         self._triangles = triangles[(part[triangles] != MOUTH_PART).all(axis=1)]
         self._eyeball = part >= SCLERA_PART

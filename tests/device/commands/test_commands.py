@@ -7,11 +7,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from click.testing import CliRunner
 
+from facegate.cli import main
 from facegate.decision.verdict import Decision
 from facegate.recording import read_label
+from facegate.scans.ply import write_ply
 from facegate_models.engine import ENGINES
+from rigs.scan_files import cloud
 
 FACEGATE = Path(sys.executable).with_name("facegate")
 
@@ -51,6 +56,26 @@ def test_a_broken_last_frame_gives_no_verdict_but_the_next_recording_is_scored(t
     assert result.returncode == 2
     assert result.stderr.splitlines() == [f"Error: {broken}/color/00119.png: truncated or damaged"]
     assert [line.split(": ")[0] for line in result.stdout.splitlines()] == [str(person_folder)]
+
+
+def test_recordings_that_are_scored_at_once_print_what_they_would_in_turn(person, recorded, tmp_path, monkeypatch):
+    long, short = recorded(person[:12], "long"), recorded(person[:2], "short")
+    (tmp_path / "document.ply").write_bytes(write_ply(cloud(1)))
+    arguments = ["score", long, tmp_path / "absent", short, long, "--reference", tmp_path / "document.ply"]
+    in_turn = CliRunner().invoke(main, list(map(str, arguments)))
+    monkeypatch.setattr("facegate.scoring.cores", lambda: 6)
+    monkeypatch.setattr("facegate.scoring.MIN_RECORDINGS_EACH", 2)
+    monkeypatch.setattr("facegate.scoring.Gate", None)  # only another process can judge now
+    at_once = CliRunner().invoke(main, list(map(str, arguments)))
+    assert (at_once.exit_code, at_once.output) == (2, in_turn.output)
+    assert len(at_once.stdout.splitlines()) == 3
+
+
+@pytest.mark.parametrize("write", [Path.touch, lambda path: np.save(path, [1])], ids=["empty", "one array"])
+def test_a_file_that_is_no_head_model_is_one_line(write, tmp_path):
+    write(head := tmp_path / "head.npy")
+    result = CliRunner().invoke(main, ["simulate", "-o", str(tmp_path), "--head", str(head)])
+    assert result.exit_code == 2 and "not a head model" in result.stderr
 
 
 def test_a_missing_bundle_is_one_line(tmp_path, person_folder):
