@@ -45,7 +45,7 @@ class Corrections:
             if self.depth_scale != 1:
                 depth_m = depth_m * np.float32(self.depth_scale)
             depth_m = shifted(depth_m, round(self.depth_shift[0] * lens.fx), round(self.depth_shift[1] * lens.fy))
-        return Frame(frame.color, depth_m, lens, frame.time_s)
+        return replace(frame, depth_m=depth_m, intrinsics=lens)
 
 
 def camera_matrix(camera: Intrinsics) -> Array:

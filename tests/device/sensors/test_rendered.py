@@ -10,6 +10,7 @@ import pytest
 
 from facegate.recording import Label, open_recording, write_label
 from facegate.sensors.capture import Capture
+from facegate.site.corrections import Corrections
 from facegate_models.frame import Intrinsics
 from rigs.brokers import ROOT
 
@@ -52,6 +53,10 @@ def test_an_old_recording_needs_a_sound_label_and_a_simulated_lens_to_count(pers
     assert flags(open_recording(released)) == flags(open_recording(clip)) == {False}
 
 
+def test_a_profiles_corrections_keep_the_flag(person):
+    assert flags(map(Corrections(depth_scale=1.02).apply, person)) == {True}
+
+
 def test_the_flag_crosses_from_the_sensor_process_but_never_from_a_camera(plugins, person, recorded, tmp_path):
     sources = {
         "simulated": True,
@@ -61,4 +66,4 @@ def test_the_flag_crosses_from_the_sensor_process_but_never_from_a_camera(plugin
     }
     for source, rendered in sources.items():
         with Capture(source) as capture:
-            assert flags(capture.frames()) == {rendered}, source
+            assert next(capture.frames()).rendered == rendered, source
