@@ -104,6 +104,8 @@ def load_profile(state_dir: Path) -> Profile | None:
     except InputError as error:
         if isinstance(error.__cause__, FileNotFoundError):
             return None
+        if isinstance(error.__cause__, OSError):  # the file may be sound, and only closed to this user
+            raise
         raise InputError(f"{error}; remove the file and calibrate again") from error
     version = content.get("facegate_profile") if isinstance(content, dict) else None
     if isinstance(version, int) and version > FORMAT:

@@ -1,6 +1,7 @@
 import json
 import os
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -25,6 +26,13 @@ def test_a_profile_comes_back_as_saved_and_the_service_can_read_it(tmp_path):
     save_profile(tmp_path / "state", PROFILE)
     assert load_profile(tmp_path / "state") == PROFILE
     assert (tmp_path / "state/profile.json").stat().st_mode & 0o777 == 0o644
+
+
+def test_nobody_is_told_to_remove_a_profile_that_they_may_not_read(tmp_path, monkeypatch):
+    save_profile(tmp_path, PROFILE)
+    with monkeypatch.context() as patch, pytest.raises(InputError, match=r"profile\.json: Permission denied$"):
+        patch.setattr(Path, "open", Mock(side_effect=PermissionError(13, "Permission denied")))
+        load_profile(tmp_path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
