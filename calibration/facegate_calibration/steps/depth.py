@@ -43,8 +43,7 @@ class Depth(CalibrationStep):
     flash: bool = False
 
     def measure(self, feed: StepFeed) -> Finding:
-        health = [check_on_chip(feed.source, self.flash)] if self.on_chip or self.flash else []
-        feed.flashed = self.flash
+        health = [check_on_chip(feed, self.flash)] if self.on_chip or self.flash else []
         if wall_m := self.wall_m:
             with feed.frames(
                 PATIENCE_S, "Keep the camera facing the wall.", lambda kiosk: kiosk.wall(wall_m)
@@ -200,14 +199,15 @@ def _scale_check(scale: float, on_board: bool) -> Check:
     )
 
 
-def check_on_chip(source: str, flash: bool) -> Check:
-    name, _, serial = source.partition(":")
+def check_on_chip(feed: StepFeed, flash: bool) -> Check:
+    name, _, serial = feed.source.partition(":")
     if name != "realsense":
-        raise InputError(f"{source}: --on-chip and --flash need a live RealSense")
+        raise InputError(f"{feed.source}: --on-chip and --flash need a live RealSense")
     from facegate.sensors.on_chip import on_chip_health
 
     try:
         before = on_chip_health(serial, flash)
+        feed.flashed = flash  # now, since the second run may fail
         health = on_chip_health(serial, False) if flash else before
     except CameraError as error:
         raise InputError(str(error)) from error

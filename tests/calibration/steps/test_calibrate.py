@@ -4,18 +4,23 @@ import json
 import re
 import shutil
 from dataclasses import replace
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
+from facegate.config import Config
 from facegate.recording import open_recording, write_recording
+from facegate.sensors.camera import CameraError
 from facegate.site.corrections import Corrections, shifted
 from facegate.site.profile import Profile, load_profile, save_profile
 from facegate_calibration.board.corners import CornerFinder
 from facegate_calibration.board.layout import OWN_BOARD
-from facegate_calibration.steps.depth import check_on_chip
+from facegate_calibration.steps.depth import Depth, check_on_chip
+from facegate_calibration.steps.feed import StepFeed
+from facegate_models.errors import InputError
 from rigs.boards import CAMERA, TILTS_DEG, board_frames
 
 REAL_BOARD = ["--board", "10x8", "--square-mm", 20.875, "--marker-mm", 10.4375, "--dictionary", "ARUCO_ORIGINAL"]
@@ -172,4 +177,13 @@ def test_the_printed_board_has_its_stated_size_and_is_the_default_one(facegate, 
 def test_a_flashed_camera_is_measured_again(monkeypatch, after, passed):
     on_chip = pytest.importorskip("facegate.sensors.on_chip")
     monkeypatch.setattr(on_chip, "on_chip_health", lambda _, flash: 0.95 if flash else after)
-    assert check_on_chip("realsense", flash=True).passed == passed
+    assert check_on_chip(StepFeed(Config(source="realsense"), None), flash=True).passed == passed
+
+
+@pytest.mark.parametrize("sound_runs", [0, 1])
+def test_a_camera_counts_as_flashed_once_its_table_is_written(monkeypatch, sound_runs):
+    on_chip, feed = pytest.importorskip("facegate.sensors.on_chip"), StepFeed(Config(source="realsense"), None)
+    monkeypatch.setattr(on_chip, "on_chip_health", Mock(side_effect=[0.9] * sound_runs + [CameraError("unplugged")]))
+    with pytest.raises(InputError, match="unplugged"):
+        Depth(OWN_BOARD, flash=True).measure(feed)
+    assert feed.flashed == bool(sound_runs)
