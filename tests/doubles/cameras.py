@@ -80,6 +80,7 @@ class Scripted(Camera):
         if self.told("raises"):
             raise ValueError("a bug\nin two lines")
         while self.told("hangs"):
+            (self.folder / "hanging").touch()
             time.sleep(0.05)
         new = next(self._pictures)
         old = self._last or new

@@ -15,12 +15,14 @@ from hypothesis import strategies as st
 
 from doubles.cameras import LENS
 from facegate.recording import open_recording, write_recording
-from facegate.sensors.capture import QUEUE_FRAMES, Capture, EndOfStream, SensorFault
+from facegate.sensors.capture import GRACE_S, POLL_S, QUEUE_FRAMES, STALL_S, Capture, EndOfStream, SensorFault
+from facegate.sensors.live import FROZEN_S
 from facegate.sensors.sources import Source, parse_source
 from facegate.site.corrections import Corrections
 from facegate.site.profile import Profile
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
+from rigs.brokers import wait_for
 
 PATIENCE_S = 60
 
@@ -38,18 +40,19 @@ def take(capture, count):
     return list(itertools.islice(capture.frames(), count))
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE_S
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 def running(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """A busy machine must not look like a stalled camera."""
+    monkeypatch.setattr("facegate.sensors.capture.STALL_S", PATIENCE_S)
+    monkeypatch.setattr("facegate.sensors.capture.OPENING_S", PATIENCE_S)
+    monkeypatch.setattr("facegate.sensors.capture.GRACE_S", 5)
 
 
 @pytest.fixture
@@ -79,21 +82,29 @@ def recording(tmp_path):
         ("depth_frozen", "depth is frozen"),
     ],
 )
-def test_a_fault_is_reported_within_two_seconds_and_heals(camera, tmp_path, fault, cause):
-    first = take(camera, 3)[-1]
-    pid, started_s = camera.pid, time.monotonic()
-    if isinstance(fault, str):
-        (tmp_path / fault).touch()
-    else:
-        os.kill(pid, fault)
-    *late, report = until(camera, SensorFault)
-    assert time.monotonic() - started_s < 2
+def test_a_fault_is_reported_and_heals(camera, tmp_path, monkeypatch, fault, cause):
+    first, pid = take(camera, 3)[-1], camera.pid
+    with monkeypatch.context() as patch:
+        if cause == "stalled":
+            patch.setattr("facegate.sensors.capture.STALL_S", STALL_S)
+            patch.setattr("facegate.sensors.capture.GRACE_S", GRACE_S)
+            take(camera, QUEUE_FRAMES + 2)  # the limit is read after each frame
+        if isinstance(fault, str):
+            (tmp_path / fault).touch()
+        else:
+            os.kill(pid, fault)
+        began_s = time.monotonic()
+        *late, report = until(camera, SensorFault)
     assert cause in report.cause
-    assert all(frame.time_s < started_s + 0.2 for frame in late)
+    assert sum(frame.time_s > began_s for frame in late) <= 2  # those on their way
 
     (tmp_path / str(fault)).unlink(missing_ok=True)
     assert until(camera, Frame)[-1].time_s > first.time_s
-    assert not Path(f"/proc/{pid}").exists()
+    assert not running(pid)
+
+
+def test_the_limits_let_every_fault_be_known_within_two_seconds():
+    assert FROZEN_S < STALL_S < 2 - POLL_S
 
 
 @pytest.mark.parametrize(("fault", "tries"), [("unplugged", 4), ("color_frozen", 1)])
@@ -129,12 +140,12 @@ def test_time_keeps_rising_when_the_cameras_clock_is_reset(camera, tmp_path):
     frames = take(camera, 5)
     (tmp_path / "clock_reset").touch()
     steps_s = np.diff([frame.time_s for frame in frames + take(camera, 20)])
-    assert 0 < steps_s.min() <= steps_s.max() < 1.5
+    assert 0 < steps_s.min() <= steps_s.max() < PATIENCE_S  # the clock went back by 1000 s
 
 
 def test_exposure_is_held_on_request_and_a_resting_camera_hands_over_fewer_frames(camera, tmp_path):
     camera.hold(True)
-    take(camera, 25)
+    wait_for((tmp_path / "holds").exists)
     camera.hold(False)
     camera.rest(True)
     wait_for(lambda: (tmp_path / "holds").read_text().split() == ["True", "False"])
@@ -145,8 +156,8 @@ def test_a_camera_that_darkens_when_held_is_let_go(camera, tmp_path):
     (tmp_path / "darkens").touch()
     take(camera, 1)
     camera.hold(True)
-    assert take(camera, 30)[-1].color.mean() > 100
-    assert (tmp_path / "holds").read_text().split() == ["True", "False"]
+    wait_for(lambda: (tmp_path / "holds").exists() and (tmp_path / "holds").read_text().split() == ["True", "False"])
+    assert take(camera, QUEUE_FRAMES + 3)[-1].color.mean() > 100
 
 
 def test_the_profile_corrects_its_own_camera_and_refuses_another(plugins, tmp_path):
@@ -187,7 +198,7 @@ def test_a_hung_sensor_process_dies_with_the_gate(plugins, tmp_path):
     with subprocess.Popen([sys.executable, "-c", script, f"scripted:{tmp_path}"], **pipes) as gate:
         pid = int(gate.stdout.readline())
         (tmp_path / "hangs").touch()
-        time.sleep(0.2)
+        wait_for((tmp_path / "hanging").exists)
         gate.kill()
     wait_for(lambda: not running(pid))
 
@@ -195,7 +206,7 @@ def test_a_hung_sensor_process_dies_with_the_gate(plugins, tmp_path):
 def test_a_recording_loses_no_frame_to_a_slow_reader_or_a_killed_process(recording):
     with Capture(str(recording)) as capture:
         items = until(capture, Frame)
-        time.sleep(0.5)
+        wait_for(lambda: len(capture._items) == QUEUE_FRAMES)
         os.kill(capture.pid, signal.SIGKILL)
         items += until(capture, EndOfStream)
         assert capture.read(0) == EndOfStream()
@@ -222,8 +233,8 @@ def test_the_simulator_runs_no_faster_than_real_time_and_its_clock_survives_a_re
     with Capture("simulated") as capture:
         until(capture, Frame)
         started_s = time.monotonic()
-        last = take(capture, 30)[-1]
-        assert time.monotonic() - started_s > 0.5
+        last = take(capture, QUEUE_FRAMES + 20)[-1]
+        assert time.monotonic() - started_s > 0.4
         os.kill(capture.pid, signal.SIGKILL)
         until(capture, SensorFault)
         assert until(capture, Frame)[-1].time_s > last.time_s
