@@ -18,7 +18,7 @@ from facegate.processes import WorkerDied, die_with_parent
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MAX_THREADS = 4  # three already decode PNG files as fast as a gate judges them
+MAX_THREADS = 4  # these decode PNG files as fast as a gate judges them
 
 _worker_cores: int | None = None
 _worker_function: Callable[[Any], Any]

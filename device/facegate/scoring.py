@@ -17,7 +17,7 @@ from facegate_models.errors import InputError
 
 # Each process loads its own models, which takes 1 to 3 s and 200 to 400 MB. So another one is started only for cores
 # that would stay idle, and only if there is work enough to repay it.
-CORES_FOR_FOLDERS = 3  # that one process keeps busy, since decoding PNG files takes longer than judging them
+CORES_FOR_FOLDERS, CORES_FOR_VIDEOS = 4, 2  # that one process keeps busy, with its decoding and appearance threads
 MIN_RECORDINGS_EACH = 6
 
 
@@ -37,7 +37,7 @@ class Scorer:
 
     def score_all(self, paths: Sequence[Path]) -> Iterator[Scored | InputError]:
         """In the order given."""
-        cores_each = CORES_FOR_FOLDERS if any(path.is_dir() for path in paths) else 1
+        cores_each = CORES_FOR_FOLDERS if any(path.is_dir() for path in paths) else CORES_FOR_VIDEOS
         workers = min(cores() // max(cores_each, self.config.models.threads), len(paths) // MIN_RECORDINGS_EACH)
         return map_in_processes((replace(self, bundle=None) if workers > 1 else self).score, paths, workers)
 

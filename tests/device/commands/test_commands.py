@@ -63,7 +63,7 @@ def test_recordings_that_are_scored_at_once_print_what_they_would_in_turn(person
     (tmp_path / "document.ply").write_bytes(write_ply(cloud(1)))
     arguments = ["score", long, tmp_path / "absent", short, long, "--reference", tmp_path / "document.ply"]
     in_turn = CliRunner().invoke(main, list(map(str, arguments)))
-    monkeypatch.setattr("facegate.scoring.cores", lambda: 6)
+    monkeypatch.setattr("facegate.scoring.cores", lambda: 8)
     monkeypatch.setattr("facegate.scoring.MIN_RECORDINGS_EACH", 2)
     monkeypatch.setattr("facegate.scoring.Gate", None)  # only another process can judge now
     at_once = CliRunner().invoke(main, list(map(str, arguments)))
