@@ -97,6 +97,13 @@ def plugins(tmp_path, monkeypatch):
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))  # one of them crashes
 
 
+@pytest.fixture
+def patient_capture(monkeypatch):
+    """A busy machine must not look like a stalled camera."""
+    for limit, seconds in {"STALL_S": 60, "OPENING_S": 60, "GRACE_S": 5}.items():
+        monkeypatch.setattr(f"facegate.sensors.capture.{limit}", seconds)
+
+
 # Scans
 
 

@@ -107,6 +107,7 @@ def test_a_camera_is_corrected_only_on_request_and_then_passes(facegate, faulty,
     assert (state / "calibration.html").read_text().count("data:image/png") == 3
 
 
+@pytest.mark.usefixtures("patient_capture")
 def test_a_new_camera_starts_a_new_profile_and_the_old_one_is_kept(facegate, plugins, recorded, tmp_path):
     recorded(board_frames(tilts_deg=[(5, 8)] * 3, steady=True))
     (tmp_path / "serial").write_text("<b>new</b>")
@@ -139,6 +140,7 @@ def test_what_could_not_be_measured_is_no_pass_and_is_reported_without_a_serial(
     assert not (tmp_path / "xdg").exists()
 
 
+@pytest.mark.usefixtures("patient_capture")
 def test_the_distance_in_instructions_and_remedies_is_the_cameras(facegate, plugins, recorded, tmp_path):
     (tmp_path / "nearest_m").write_text("0.8")
     recorded(board_frames(tilts_deg=[(5, 8)] * 3, steady=True, noise_m=0.01))

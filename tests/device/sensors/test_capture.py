@@ -26,6 +26,8 @@ from rigs.brokers import wait_for
 
 PATIENCE_S = 60
 
+pytestmark = pytest.mark.usefixtures("patient_capture")
+
 
 def until(capture, kind):
     """Everything that is read up to the first item of that kind."""
@@ -45,14 +47,6 @@ def running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
-
-
-@pytest.fixture(autouse=True)
-def patient(monkeypatch):
-    """A busy machine must not look like a stalled camera."""
-    monkeypatch.setattr("facegate.sensors.capture.STALL_S", PATIENCE_S)
-    monkeypatch.setattr("facegate.sensors.capture.OPENING_S", PATIENCE_S)
-    monkeypatch.setattr("facegate.sensors.capture.GRACE_S", 5)
 
 
 @pytest.fixture

@@ -76,6 +76,7 @@ def test_pairs_are_exact_across_lost_frames_and_the_counters_wrap(dump, mode, ki
 
 
 @needs_fakenect
+@pytest.mark.usefixtures("patient_capture")
 def test_raw_depth_is_registered_and_the_end_of_the_stream_is_a_fault_that_heals(dump):
     items, deadline = [], time.monotonic() + 60
     with Capture("kinect") as capture:

@@ -30,9 +30,9 @@ def test_each_presentation_gets_a_labelled_folder_and_none_is_overwritten(facega
     assert np.array_equal(last.color, original.color) and np.array_equal(last.depth_m, original.depth_m)
 
 
+@pytest.mark.usefixtures("patient_capture")
 def test_a_live_presentation_is_recorded_whole_with_exposure_held(facegate, plugins, tmp_path, monkeypatch):
     monkeypatch.setattr("facegate.sensors.capture.QUEUE_FRAMES", 100)  # for a busy machine
-    monkeypatch.setattr("facegate.sensors.capture.STALL_S", 60)
     command = ["record", "--source", f"visitors:{tmp_path}", "--label", "bona_fide", "--person", "p", "--seconds", 3]
     recording = open_recording(Path(facegate(*command, "-o", tmp_path / "out").stdout.strip()))
     assert np.median(np.diff([frame.time_s for frame in recording])) == pytest.approx(1 / 30, abs=1e-3)

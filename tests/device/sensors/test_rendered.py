@@ -57,6 +57,7 @@ def test_a_profiles_corrections_keep_the_flag(person):
     assert flags(map(Corrections(depth_scale=1.02).apply, person)) == {True}
 
 
+@pytest.mark.usefixtures("patient_capture")
 def test_the_flag_crosses_from_the_sensor_process_but_never_from_a_camera(plugins, person, recorded, tmp_path):
     sources = {
         "simulated": True,
