@@ -26,7 +26,7 @@ from facegate_models.errors import InputError
 def package(output: Path | None, bundle: Path | None, realsense: bool, machine: str | None, python: str | None) -> None:
     """Build one archive that installs on a gate with no network.
 
-    It holds this facegate, its libraries and models, the systemd unit and an installer. pip fetches the libraries.
+    It holds this facegate, its libraries and models, the systemd units and an installer. pip fetches the libraries.
     Run `facegate models fetch` first.
     """
     from facegate.deploy.archive import bundle_archive, software_archive
@@ -53,7 +53,7 @@ def package(output: Path | None, bundle: Path | None, realsense: bool, machine: 
 @click.command()
 @click.argument("folder", type=PATH)
 def examples(folder: Path) -> None:
-    """Write the commented config, the systemd unit, and rules for udev, mosquitto and Prometheus to a new FOLDER."""
+    """Write the commented config, the systemd units, and rules for udev, mosquitto and Prometheus to a new FOLDER."""
     import shutil
 
     from facegate.deploy.archive import systemd_folder

@@ -6,6 +6,7 @@ is switched, and must then start and stay up; otherwise the old one keeps runnin
 """
 
 import argparse
+import contextlib
 import fcntl
 import hashlib
 import json
@@ -20,9 +21,10 @@ from pathlib import Path
 
 FORMAT = 1
 MANIFEST, CHECKSUMS, SCRIPT = "package.json", "SHA256SUMS", "install"
-UNIT = "facegate.service"
+UNIT, SCREEN_UNIT = "facegate.service", "facegate-screen.service"
 SYSTEM_FILES = {
     UNIT: "etc/systemd/system/facegate.service",
+    SCREEN_UNIT: "etc/systemd/system/facegate-screen.service",
     "60-facegate.rules": "etc/udev/rules.d/60-facegate.rules",
     "facegate.sysusers": "etc/sysusers.d/facegate.conf",
 }
@@ -37,7 +39,7 @@ class Failure(Exception):
 
 
 def sha256(path: Path) -> str:
-    digest = hashlib.sha256()
+    digest = hashlib.sha256()  # not file_digest, so that an older Python gets as far as being told which one is needed
     with path.open("rb") as file:
         while block := file.read(1 << 20):
             digest.update(block)
@@ -71,6 +73,10 @@ def point(link: Path, target: Path) -> None:
     draft.symlink_to(target)
     os.sync()
     draft.replace(link)
+
+
+def target_of(link: Path) -> Path | None:
+    return link.readlink() if link.is_symlink() else None
 
 
 class Package:
@@ -165,13 +171,13 @@ class Machine:
             self.config.parent.mkdir(parents=True, exist_ok=True)
             example = (place / "systemd/facegate.toml").read_text(encoding="utf-8")
             self.config.write_text(example.replace('= "/', f'= "{str(self.root).rstrip("/")}/'), encoding="utf-8")
-        (self.config.parent / "credentials").mkdir(mode=0o700, exist_ok=True)
+        for name in ("credentials", "screen-credentials"):
+            (self.config.parent / name).mkdir(mode=0o700, exist_ok=True)
 
     def _self_test(self, kind: str, target: Path) -> None:
         """Tries the software and bundle that would run, against the real config and, read-only, the stored data."""
         release = self.home / target if kind == "software" else self.links["software"]
-        link = self.links["bundle"]
-        bundle = target if kind == "bundle" else link.readlink() if link.is_symlink() else SHIPPED_BUNDLE
+        bundle = target if kind == "bundle" else target_of(self.links["bundle"]) or SHIPPED_BUNDLE
         folder = release / "bundle" if bundle == SHIPPED_BUNDLE else self.home / bundle
         options = ["--bundle", folder] if self._follows_bundle_link() else []
         try:
@@ -181,18 +187,25 @@ class Machine:
 
     def _activate(self, kind: str, target: Path) -> None:
         self._self_test(kind, target)
-        link = self.links[kind]
-        old = link.readlink() if link.is_symlink() else None
+        link, previous = self.links[kind], self.previous[kind]
+        old, older = target_of(link), target_of(previous)
+        if old and old != target:
+            point(previous, old)  # first, so that an install that is interrupted can still be rolled back
         try:
             self._switch(link, target)
-        except Failure as failure:
+        except (Failure, OSError) as failure:
             cause = f"{target.name} did not start ({failure}); see `journalctl -u facegate`"
             if old is None or old == target:
                 raise Failure(cause) from failure
-            self._switch(link, old)
+            try:
+                self._switch(link, old)
+            except (Failure, OSError) as second:
+                raise Failure(f"{cause}. The rollback to {old} failed too: {second}") from second
+            if older:
+                point(previous, older)
+            else:
+                previous.unlink()
             raise Failure(f"{cause}. Rolled back to {old}") from failure
-        if old and old != target:
-            point(self.previous[kind], old)
         state = "The service is running." if self.booted else "systemd is not running here, so nothing was started."
         print(f"The {kind} is now {target}. {state}")
 
@@ -204,6 +217,8 @@ class Machine:
         (self.root / "usr/local/bin").mkdir(parents=True, exist_ok=True)
         point(self.root / "usr/local/bin/facegate", release / "bin/facegate")
         for name, place in SYSTEM_FILES.items():
+            if not (release / "systemd" / name).exists():  # an older release can lack a unit
+                continue
             (self.root / place).parent.mkdir(parents=True, exist_ok=True)
             draft = (self.root / place).with_name(f".{name}.new")
             shutil.copyfile(release / "systemd" / name, draft)
@@ -226,6 +241,8 @@ class Machine:
         time.sleep(STAYS_UP_S)
         if "ActiveState=active" not in started or run(*state) != started:
             raise Failure("it stopped again")
+        with contextlib.suppress(Failure):  # a screen that fails must not undo the gate's upgrade
+            run("systemctl", "try-restart", SCREEN_UNIT)
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import pip
 import pytest
@@ -32,13 +33,16 @@ def unpack(archive):
 @pytest.fixture(scope="module")
 def archives(tmp_path_factory):
     folder = tmp_path_factory.mktemp("archives é")
-    with zipfile.ZipFile(folder / "pip.whl", "w") as wheel:
+    with zipfile.PyZipFile(folder / "pip.whl", "w") as wheel:  # compiled, or each install would take seconds for that
+        wheel.writepy(Path(pip.__file__).parent)
         for name, path in files_in(Path(pip.__file__).parent, "pip"):
             wheel.write(path, name)
 
     def software(version):
         stage = folder / f"stage-{version}"
         shutil.copytree(systemd_folder(), stage / "systemd")
+        if version == "one":  # like release 0.1.0
+            (stage / "systemd" / installer.SCREEN_UNIT).unlink()
         for name in ("wheels", "pip"):
             (stage / name).mkdir()
         shutil.copy(folder / "pip.whl", stage / "pip")
@@ -99,6 +103,7 @@ def test_software_and_bundles_are_upgraded_and_rolled_back_and_the_config_is_kep
         assert (done.returncode, running(root)) == (status, expected), done.stderr
         assert status == 0 or "failed its self-test, so nothing was switched: wrong answer" in done.stderr
     assert config.read_bytes() == edited
+    assert (root / installer.SYSTEM_FILES[installer.SCREEN_UNIT]).is_file()
     assert len(list((root / "opt/facegate/releases").iterdir())) == 2
     config.write_text("[models]\n")
     assert "would not be used" in install(archives["bundle-site"], root).stderr
@@ -117,6 +122,22 @@ def test_a_version_that_passes_its_self_test_but_does_not_start_is_rolled_back(a
     with pytest.raises(installer.Failure, match=r"did not start .* Rolled back to releases/one"):
         machine.install(installer.Package(archives["two"]))
     assert running(root)[0] == "one"
+
+
+@pytest.mark.parametrize(
+    ("mishap", "raised", "left"),
+    [(KeyboardInterrupt(), KeyboardInterrupt, "two"), (OSError("No space left"), installer.Failure, "one")],
+)
+def test_an_upgrade_that_breaks_off_keeps_the_release_that_was_running(archives, root, mishap, raised, left):
+    machine = installer.Machine(root)
+    machine.install(installer.Package(archives["one"]))
+    machine.booted, machine._restart = True, mock.Mock(side_effect=[mishap, None, None])
+    with pytest.raises(raised):
+        machine.install(installer.Package(archives["two"]))
+    assert running(root)[0] == left
+    if left == "two":
+        machine.roll_back("software")
+        assert running(root)[0] == "one"
 
 
 def test_a_damaged_archive_installs_nothing(archives, root, tmp_path):
