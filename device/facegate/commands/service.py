@@ -1,6 +1,5 @@
 """Commands that run the service and talk to it."""
 
-import time
 from pathlib import Path
 
 import click
@@ -8,7 +7,7 @@ import click
 from facegate.commands import PATH, broker_option, bundle_option, config_option, reference_option, state_dir_option
 from facegate_models.errors import InputError
 
-DEFAULT_PORT = 8470
+DASHBOARD_PORT = 8470
 SCREEN_PORT = 8472
 
 
@@ -109,14 +108,14 @@ def door(
 @broker_option
 @state_dir_option
 @click.option("--host", default="127.0.0.1", help="The address to serve on. Any but loopback needs a login or a proxy.")
-@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 picks a free one.")
+@click.option("--port", type=click.IntRange(0, 65535), default=DASHBOARD_PORT, help="0 picks a free one.")
 @click.option("--set-password", metavar="USER", help="Instead, add this user to the login, or change their password.")
 def dashboard(
     config: Path | None, broker: str | None, state_dir: Path | None, host: str, port: int, set_password: str | None
 ) -> None:
     """Serve live pages for a fleet's operators and officers, with Prometheus metrics at /metrics."""
     from facegate.config import load_config
-    from facegate.service.host import notify_systemd, start_logging, stop_on_signals
+    from facegate.service.host import start_logging, stay_up, stop_on_signals
     from facegate.web.dashboard.server import running_dashboard
     from facegate.web.dashboard.users import write_user
 
@@ -131,9 +130,7 @@ def dashboard(
     stop = stop_on_signals()
     with running_dashboard(settings.broker, settings.state_dir / "dashboard", host, port, settings.dashboard) as url:
         click.echo(f"The dashboard is at {url}")
-        notify_systemd("READY=1")
-        while not stop.is_set():
-            time.sleep(0.2)
+        stay_up(stop)
 
 
 @click.command()
@@ -148,7 +145,7 @@ def screen(
 ) -> None:
     """Serve the full-screen page that tells the traveller what to do."""
     from facegate.config import load_config
-    from facegate.service.host import notify_systemd, start_logging, stop_on_signals
+    from facegate.service.host import start_logging, stay_up, stop_on_signals
     from facegate.web.screen.server import running_screen
     from facegate.web.screen.texts import read_languages
 
@@ -157,6 +154,4 @@ def screen(
     stop = stop_on_signals()
     with running_screen(settings.broker, settings.device_id, languages, port) as url:
         click.echo(f"The screen for {settings.device_id} is at {url}")
-        notify_systemd("READY=1")
-        while not stop.is_set():
-            time.sleep(0.2)
+        stay_up(stop)

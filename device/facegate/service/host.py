@@ -9,6 +9,7 @@ import os
 import signal
 import socket
 import threading
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -48,6 +49,13 @@ def notify_systemd(state: str) -> None:
     if address := os.environ.get("NOTIFY_SOCKET"):
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel, contextlib.suppress(OSError):
             channel.sendto(state.encode(), socket.MSG_DONTWAIT, "\0" + address[1:] if address[0] == "@" else address)
+
+
+def stay_up(stop: threading.Event) -> None:
+    """For a program whose work is on other threads: tells systemd that it is ready, and blocks until `stop` is set."""
+    notify_systemd("READY=1")
+    while not stop.is_set():
+        time.sleep(0.2)
 
 
 def release_memory() -> None:
