@@ -18,6 +18,7 @@ from facegate.messaging.messages import TOPICS, Status
 from facegate.messaging.outbox import Backlog, Outbox
 from facegate.messaging.record.history import Search, find
 from facegate.recording import open_recording, read_label
+from facegate.service.startup import check_outbox
 from facegate.site.profile import load_profile
 from facegate.web.dashboard.store import Store
 from facegate_models.bundle import Manifest
@@ -121,6 +122,13 @@ def test_a_damaged_outbox_of_that_release_keeps_its_messages(stored):
     overwrite_page(stored, 1)
     assert "5 messages without a link were saved" in facegate("outbox", "--state-dir", stored, "--repair").stdout
     assert list(map(without_link, find(stored, Search(("decision", "alert"))))) == before
+
+
+def test_a_damaged_outbox_of_that_release_does_not_block_the_upgrade_that_can_repair_it(stored):
+    overwrite_page(stored, 2)
+    assert "will be repaired" in check_outbox(stored)
+    assert "is damaged" in facegate("outbox", "--state-dir", stored, "--repair").stdout
+    assert "is readable, with 3 messages queued" in check_outbox(stored)
 
 
 def test_the_dashboards_store_keeps_every_row(stored):

@@ -9,7 +9,8 @@ from facegate.decision.verdict import Outcome, Verdict
 from facegate.gate import Gate, Policy
 from facegate.messaging.connection import check_credentials
 from facegate.messaging.outbox import read_backlog
-from facegate.messaging.record.inspection import inspect
+from facegate.messaging.record.inspection import MESSAGES_PER_INSPECTION, inspect
+from facegate.messaging.record.marker import read_marker
 from facegate.messaging.record.tables import FILE_NAME, REPAIR_ADVICE, Damage, explaining
 from facegate.recording import is_rendered
 from facegate.sensors.capture import Capture
@@ -87,7 +88,7 @@ def self_test(config: Config) -> Iterator[str]:
     """Yields a line for each check that passed. Writes nothing, and touches neither camera nor broker."""
     Capture(config.source, load_profile(config.state_dir))
     yield "the config and the calibration profile are readable"
-    yield _check_outbox(config.state_dir)
+    yield check_outbox(config.state_dir)
     bundle = config.load_bundle()
     networks = list(bundle.networks.values())
     yield f"the {len(networks)} networks of bundle {bundle.id} give their known answers on {config.models.engine}"
@@ -109,11 +110,14 @@ def self_test(config: Config) -> Iterator[str]:
     )
 
 
-def _check_outbox(state_dir: Path) -> str:
+def check_outbox(state_dir: Path) -> str:
+    """It checks every page, but only some of the hashes, which are slow. The running service checks them all."""
     with explaining(path := state_dir / FILE_NAME):
         try:
-            inspect(state_dir)
+            inspect(state_dir, count=MESSAGES_PER_INSPECTION)
         except Damage as damage:
+            if read_marker(state_dir).place is None:  # release 0.1.0 has no repair, so this must not block its upgrade
+                return f"the outbox {damage}, and will be repaired when this release first starts"
             raise SelfTestFailed(f"{path} {damage}; {REPAIR_ADVICE}") from damage
     return f"the outbox is readable, with {read_backlog(state_dir).queued} messages queued"
 
