@@ -18,7 +18,7 @@ from facegate.messaging.messages import AlertKind, Prompt
 from facegate.messaging.outbox import Outbox, StorageError
 from facegate.reference import Reference
 from facegate.scans.faces import NAME
-from facegate.sensors.capture import EndOfStream, Feed, SensorFault
+from facegate.sensors.capture import QUEUE_FRAMES, EndOfStream, Feed, SensorFault
 from facegate.service.decision_log import DecisionLog, without_pass
 from facegate.service.faults import FaultWatch
 from facegate.service.health import HealthMonitor
@@ -37,7 +37,8 @@ from facegate_models.morph.face import Face3D
 
 TURN_S = 0.05  # the longest that a command or a deadline waits for the loop
 BLIND_S = 0.5  # without a frame for this long, we no longer know who stands there
-STALE_S = 1.0  # after a stall of this process, the frame in hand may show someone who has left
+STALE_S = 1.0  # after a stall of this process, the frames that were waiting may show someone who has left
+WAITING_FRAMES = QUEUE_FRAMES + 2  # with the one in hand, and the one that the sensor process was handing over
 FIRST_CONNECTION_S = 6.0
 DRAIN_PATIENCE_S, STOPPING_DRAIN_S = 5.0, 1.0
 
@@ -73,7 +74,7 @@ class Service:
         self.decisions = 0
         self._track: int | None = None  # in view now
         self._judged_look: int | None = None
-        self._tries = 0
+        self._tries = self._stale_frames = 0
         self._frame_at = time.monotonic()
 
     def run(self, stop: threading.Event) -> None:
@@ -214,7 +215,9 @@ class Service:
             self._fail(AlertKind.INTERNAL_FAULT, f"a frame could not be judged: {error!r}")
             return
         self._faults.note_sound_frame(self._frame_at)
-        if step.verdict and self._feed.kind == "camera" and time.monotonic() - previous_at > STALE_S:
+        stalled = self._feed.kind == "camera" and time.monotonic() - previous_at > STALE_S
+        self._stale_frames = WAITING_FRAMES if stalled else max(self._stale_frames - 1, 0)
+        if step.verdict and self._stale_frames:
             step = replace(step, verdict=without_pass(step.verdict, [Reason.SENSOR_FAULT]))
         if step.verdict and step.verdict.outcome == Outcome.BONA_FIDE and (revoked := self._transactions.revocation()):
             step = replace(step, verdict=without_pass(step.verdict, [revoked]))  # it came while this frame was judged
