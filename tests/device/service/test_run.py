@@ -1,33 +1,40 @@
 """The commands as users start them, with the real core and the shipped models."""
 
 import itertools
-import json
 import re
+import shutil
 import signal
 import subprocess
 
 import pytest
 
+from doubles.traveller import write_clip
 from facegate.messaging.door import Door
 from facegate.messaging.embedded import free_port
 from facegate.recording import write_recording
 from facegate.simulator.scene import empty_gate, simulate
 from rigs.brokers import DEVICE, Subscriber, wait_for
 from rigs.pages import metric
-from rigs.replay import FACEGATE, write_reel
+from rigs.real import real_clip
+from rigs.replay import FACEGATE
 
 VERDICT = ["outcome", "reasons", "pad", "morph", "capture", "bundle"]
+PATIENCE_S = 120
 
 
 @pytest.fixture(scope="module")
 def person():
-    return list(simulate("bona_fide", 2, 100))
+    return list(simulate("bona_fide", 2, 110))
 
 
 @pytest.fixture(scope="module")
 def recordings(tmp_path_factory, person):
     folder = tmp_path_factory.mktemp("enregistrés ici")
-    for name, frames in {"person": person, "brief": person[:20], "nobody": itertools.islice(empty_gate(), 10)}.items():
+    for name, frames in {
+        "person": person[:100],
+        "brief": person[:20],
+        "nobody": itertools.islice(empty_gate(), 10),
+    }.items():
         write_recording(folder / name, frames, 30)
     return folder
 
@@ -41,9 +48,9 @@ def finished(command, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=180, **options)
 
 
-def test_a_recording_gives_a_subscriber_the_decisions_of_score(open_broker, recordings, tmp_path):
+def test_a_recording_gives_a_subscriber_the_decisions_of_score(facegate, open_broker, recordings, tmp_path):
     paths = sorted(recordings.iterdir())
-    scored = [json.loads(line) for line in finished([*FACEGATE, "score", "--json", *paths]).stdout.splitlines()]
+    scored = facegate("score", "--json", *paths, status=None).objects
     with Subscriber(open_broker) as subscriber:
         for path in paths:
             done = finished(run(path, open_broker.url, tmp_path / "state"))
@@ -86,22 +93,42 @@ def test_a_missing_camera_is_a_state_and_a_second_service_is_refused(open_broker
         wait_for(lambda: subscriber.heard("status") == ["online", "stopped"])
 
 
-def test_a_door_opens_for_a_person_at_a_camera_and_gets_their_portrait(broker, observer, person, tmp_path):
-    source, environment = write_reel(tmp_path / "reel", person + person[::-1])
+@pytest.fixture(params=["simulated", "real"])
+def traveller(request, tmp_path):
+    """The source of a camera at which they stand, and the environment that it needs."""
+    if request.param == "real":
+        frames = real_clip(request.getfixturevalue("shared"), "phone_spectacles", seconds=7)
+    else:
+        frames = request.getfixturevalue("person")
+    yield write_clip(tmp_path / "clip", frames)
+    shutil.rmtree(tmp_path / "clip")
+
+
+def test_under_the_defaults_a_door_opens_and_gets_a_portrait(fetched, traveller, broker, observer, tmp_path):
+    """Nothing is patched or switched off. So the gate refuses whenever this machine stalls, and the door asks again."""
+
+    def admitted():
+        wait_for(lambda: observer.heard("health")[-1]["state"] == "ready", PATIENCE_S)
+        admission = Door(broker.config("door-07"), DEVICE).admit()
+        print(admission.cause)
+        return admission.open and admission
+
+    source, environment = traveller
     credentials = broker.config().model_dump(mode="json", exclude_defaults=True)
     settings = "".join(f'{key} = "{value}"\n' for key, value in credentials.items())
-    gate = 'mode = "command"\npublish_portrait = true\nappearance = false'
-    (tmp_path / "config").write_text(f"[broker]\n{settings}[gate]\n{gate}")
+    (tmp_path / "config").write_text(f'[broker]\n{settings}[gate]\nmode = "command"\npublish_portrait = true')
     command = [*run(source, broker.url, tmp_path / "state"), "--config", tmp_path / "config"]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as service:
+    with subprocess.Popen(command, env=environment) as service:
         try:
-            observer.wait("health", timeout_s=90)
-            admission = Door(broker.config("door-07"), DEVICE).admit()
+            observer.wait("health", timeout_s=PATIENCE_S)
+            admission = wait_for(admitted, PATIENCE_S)
+            observer.wait("decision", id=admission.result.id)
         finally:
             service.terminate()
-    (tmp_path / "reel/pixels").unlink()
-    assert admission.open, admission.cause
+    assert admission.result.pad.required == ("relief", "reflectance", "appearance", "deformation", "pulse")
+    assert admission.result.pad.cues.appearance is not None
     assert admission.portrait.startswith(b"\xff\xd8")
+    assert "attack" not in [decision["outcome"] for decision in observer.heard("decision")]
 
 
 def test_the_demo_shows_three_decisions_and_then_its_dashboard(tmp_path):
