@@ -14,14 +14,16 @@ import numpy as np
 
 from facegate.decision.verdict import Guidance, Reason
 from facegate.gate import Policy, Step
+from facegate.messaging import gate_client
 from facegate.messaging.messages import now
 from facegate.sensors.camera import CameraInfo
-from facegate.service import loop
+from facegate.service import loop, publisher
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Frame, Intrinsics
 from rigs.examples import BUNDLE, verdict
 
+PATIENCE_S = 600
 SCRIPTED_BUNDLE = SimpleNamespace(
     **BUNDLE, matcher=None, engine=None, site_limits={"reflectance": (0.3, 0.7), "morph": (0.3, 0.7)}
 )
@@ -149,8 +151,20 @@ def scripted_service(config, camera, profile=None):
 
 
 @contextlib.contextmanager
-def running(service):
-    """Runs it on a thread, and passes on what it raises."""
+def patience(**limits):
+    """A busy test machine is no camera fault, and expires no pass. A test of one of the loop's limits names it."""
+    lifetime = timedelta(seconds=PATIENCE_S)
+    with (
+        mock.patch.multiple(loop, **{"BLIND_S": PATIENCE_S, "STALE_S": PATIENCE_S} | limits),
+        mock.patch.object(publisher, "RESULT_LIFETIME", lifetime),
+        mock.patch.object(gate_client, "RESULT_LIFETIME", lifetime),
+    ):
+        yield
+
+
+@contextlib.contextmanager
+def running(service, **limits):
+    """Runs it on a thread, with `patience`, and passes on what it raises."""
     stop, errors = threading.Event(), []
 
     def run():
@@ -160,12 +174,13 @@ def running(service):
             errors.append(error)
 
     thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    try:
-        yield service
-    finally:
-        stop.set()
-        thread.join(30)
+    with patience(**limits):
+        thread.start()
+        try:
+            yield service
+        finally:
+            stop.set()
+            thread.join(30)
     assert not thread.is_alive()
     if errors:
         raise errors[0]

@@ -9,10 +9,9 @@ from unittest import mock
 
 import pytest
 
-from doubles.service import ScriptedCamera, running, scripted_service, traveller
+from doubles.service import ScriptedCamera, patience, running, scripted_service, traveller
 from facegate.decision.verdict import Reason
 from facegate.messaging.messages import AlertKind
-from facegate.service import loop
 from facegate.service.publisher import LivePublisher
 from rigs.brokers import DEVICE, ROOT, configure, wait_for
 from rigs.examples import result
@@ -46,10 +45,11 @@ def release(tmp_path_factory):
 
 
 @pytest.fixture
-def gate(broker, observer, tmp_path, monkeypatch):
-    for patience in ("BLIND_S", "STALE_S"):  # a busy test machine is no camera fault
-        monkeypatch.setattr(loop, patience, 60)
-    camera, config = ScriptedCamera(), configure(broker.config(), tmp_path / "state", gate={"mode": "command"})
+def gate(broker, observer, tmp_path):
+    camera, config = (
+        ScriptedCamera(),
+        configure(broker.config(), tmp_path / "state", gate={"mode": "command", "deadline_s": 60}),
+    )
     with running(scripted_service(config, camera)) as service:
         observer.wait("status")
         yield service, camera
@@ -73,8 +73,9 @@ def test_it_can_read_a_withdrawal_for_any_fault(release):
     sent = []
     publisher = LivePublisher(SimpleNamespace(send_live=lambda _, message: sent.append(message)), mock.Mock())
     reasons = [Reason.CONNECTION_LOST, *({*Reason} & {*AlertKind} - {Reason.COMMAND_REFUSED})]
-    for reason in reasons:
-        publisher.result(result("a"), None, None)
-        publisher.withdraw(reason)
+    with patience():
+        for reason in reasons:
+            publisher.result(result("a"), None, None)
+            publisher.withdraw(reason)
     with old_program(release, READER, *(message.model_dump_json() for message in sent)) as reader:
         assert json.load(reader.stdout) == [False, True] * len(reasons)

@@ -12,7 +12,7 @@ from facegate.messaging.connection import Connection, Grants
 from facegate.messaging.door import Door
 from facegate.messaging.messages import ReferenceScan
 from facegate.messaging.outbox import Backlog, read_backlog
-from facegate.service import health, loop
+from facegate.service import health
 from facegate_calibration.doctor import check_broker
 from facegate_calibration.doctor.broker import check_grants
 from rigs.brokers import DEVICE, Mosquitto, Nats, RabbitMQ, Subscriber, configure, find_program, wait_for
@@ -20,10 +20,8 @@ from rigs.examples import verdict
 
 
 @pytest.fixture(autouse=True)
-def patient(monkeypatch):
+def quick_retries(monkeypatch):
     monkeypatch.setattr(client, "RETRY_S", (0.05, 0.3))
-    for name in ("BLIND_S", "STALE_S"):  # a busy test machine is no camera fault
-        monkeypatch.setattr(loop, name, 60)
 
 
 class Willing(ScriptedCamera):
@@ -48,7 +46,7 @@ def test_without_retained_messages_a_gate_works_and_repeats_its_status(tmp_path,
     monkeypatch.setattr(health, "HEALTH_EVERY_S", 0.1)
     with Mosquitto(tmp_path / "broker", extra="retain_available false") as broker:
         with gate(broker, tmp_path, Willing(), mode="command") as service:
-            wait_for(lambda: service._client.connected, 10)
+            wait_for(lambda: service._client.connected)
             with Subscriber(broker) as late:
                 assert (late.wait("status")[0], late.wait("health")[0]["state"]) == ("online", "ready")
                 assert Door(broker.config(), DEVICE).admit().open

@@ -82,11 +82,12 @@ def test_the_last_will_is_published_only_without_a_goodbye(open_broker):
         assert subscriber.wait("status") == ["b"]
 
 
-def test_the_embedded_broker_relays_and_a_newer_protocol_is_told_what_to_set():
+def test_the_embedded_broker_relays_and_a_newer_protocol_is_told_what_to_set(monkeypatch):
     with embedded_broker() as config:
         with Connection(config, "test") as connection:
             connection.subscribe(["a"], qos=1)
             connection.deliver("a", b"hello")
             assert wait_for(lambda: connection.poll(0.1) or connection.take())[0].payload == b"hello"
+        monkeypatch.setattr(Connection._wait, "__defaults__", (0.2,))  # it never answers
         with pytest.raises(BrokerError, match=r'protocol = "3\.1\.1"'):
             Connection(BrokerConfig(url=config.url), "test")

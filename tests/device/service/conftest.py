@@ -3,7 +3,7 @@ import contextlib
 import pytest
 
 from doubles.service import ScriptedCamera, running, scripted_service
-from facegate.service import health, loop
+from facegate.service import faults, health
 from rigs.brokers import configure, wait_for
 
 
@@ -16,13 +16,13 @@ def camera():
 def serve(broker, observer, camera, tmp_path, monkeypatch):
     monkeypatch.setattr(health, "ROUND_S", 0.05)
     monkeypatch.setattr(health, "REFUSAL_ALERT_EVERY_S", 0)
-    monkeypatch.setattr(loop, "RECOVERY_S", 0.2)
+    monkeypatch.setattr(faults, "RECOVERY_S", 0.2)
 
     @contextlib.contextmanager
-    def service(profile=None, **sections):
+    def service(profile=None, limits=None, **sections):
         before = observer.heard("status").count("online")
         config = configure(broker.config(), tmp_path / "state", **sections)
-        with running(scripted_service(config, camera, profile)) as started:
+        with running(scripted_service(config, camera, profile), **limits or {}) as started:
             wait_for(lambda: observer.heard("status").count("online") > before)
             yield started
 
@@ -31,5 +31,5 @@ def serve(broker, observer, camera, tmp_path, monkeypatch):
 
 @pytest.fixture
 def commanded(serve):
-    with serve(gate={"mode": "command"}) as service:
+    with serve(gate={"mode": "command", "deadline_s": 60}) as service:
         yield service

@@ -3,7 +3,6 @@
 import pytest
 
 from doubles.service import scene, settable_clock, start
-from facegate.service import loop
 from rigs.brokers import wait_for
 from rigs.examples import verdict
 
@@ -27,7 +26,7 @@ def test_a_jump_raises_one_alert_and_loses_no_withdrawal(set_clock, serve, camer
         jumped, step = [], service.gate.step
         service.gate.step = lambda frame: leave_after_the_jump(frame, step)
         camera.show(scene(1), scene(1, verdict()), scene(None))
-        passed, withdrawal = observer.wait("result", 2, timeout_s=10)
+        passed, withdrawal = observer.wait("result", 2)
         observer.wait("alert", 2)
     assert (withdrawal["id"], withdrawal["reasons"]) == (passed["id"], ["face_lost"])
     alerts = {alert["kind"]: alert for alert in observer.heard("alert")}
@@ -35,8 +34,7 @@ def test_a_jump_raises_one_alert_and_loses_no_withdrawal(set_clock, serve, camer
     assert told in alerts["clock_jump"]["detail"]
 
 
-def test_a_jump_does_not_end_a_transaction(set_clock, serve, camera, observer, monkeypatch):
-    monkeypatch.setattr(loop, "STALE_S", 60)
+def test_a_jump_does_not_end_a_transaction(set_clock, serve, camera, observer):
     with serve(gate={"mode": "command", "deadline_s": 60}) as service:
         observer.send("command", start())
         wait_for(lambda: service.gate.open)

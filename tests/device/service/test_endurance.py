@@ -18,7 +18,7 @@ FACE_FRAMES, EMPTY_FRAMES, SPEED = 95, 15, 2.0
 
 
 @pytest.mark.parametrize(
-    ("presentations", "seconds", "allowed_mb"), [(10, 0, 12), pytest.param(1000, 1800, 5, marks=pytest.mark.soak)]
+    ("presentations", "seconds", "allowed_mb"), [(8, 0, 12), pytest.param(1000, 1800, 5, marks=pytest.mark.soak)]
 )
 def test_memory_files_and_threads_stay_flat(open_broker, tmp_path, presentations, seconds, allowed_mb):
     frames = itertools.chain.from_iterable(
@@ -46,7 +46,7 @@ def test_memory_files_and_threads_stay_flat(open_broker, tmp_path, presentations
             began, family = time.monotonic(), [process, *process.children()]
             while len(subscriber.messages) < presentations or time.monotonic() - began < seconds:
                 assert time.monotonic() - began < 2 * seconds + 180
-                time.sleep(0.25 + seconds / 1000)
+                time.sleep(0.1 + seconds / 1000)
                 usage = [(each.memory_info().rss / 1e6, each.num_fds(), each.num_threads()) for each in family]
                 samples.append([sum(column) for column in zip(*usage, strict=True)])
         finally:

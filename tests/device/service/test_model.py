@@ -15,14 +15,14 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from doubles.service import ScriptedCamera, cancel, scene, scripted_service, settable_clock, start
+from doubles.service import ScriptedCamera, cancel, patience, scene, scripted_service, settable_clock, start
 from facegate.cli import main
 from facegate.config import BrokerConfig
 from facegate.decision.verdict import Reason
 from facegate.messaging.messages import RESULT
 from facegate.sensors.capture import SensorFault
 from facegate.sensors.pace import Pace
-from facegate.service import loop, publisher
+from facegate.service import faults
 from rigs.brokers import configure
 from rigs.examples import verdict
 
@@ -35,10 +35,10 @@ class GateAndDoor(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.stack = contextlib.ExitStack()
-        self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
+        self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory(dir="/dev/shm")))
         self.set_clock = self.stack.enter_context(settable_clock())
-        self.stack.enter_context(mock.patch.multiple(loop, BLIND_S=600, STALE_S=600, RECOVERY_S=0))
-        self.stack.enter_context(mock.patch.object(publisher, "RESULT_LIFETIME", publisher.RESULT_LIFETIME * 300))
+        self.stack.enter_context(patience())
+        self.stack.enter_context(mock.patch.object(faults, "RECOVERY_S", 0))
         self.stack.enter_context(mock.patch("facegate.service.refusals.RECORDED_A_MINUTE", 1000))
         self.results, self.started, self.latest = [], set(), 0
         self.open = self.standing = None

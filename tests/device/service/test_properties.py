@@ -6,7 +6,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doubles.service import ScriptedCamera, scene, scripted_service, start
+from doubles.service import ScriptedCamera, patience, scene, scripted_service, start
 from facegate.config import BrokerConfig
 from facegate.messaging.inbox import CommandInbox, parse_command
 from facegate.messaging.messages import RESULT, ReferenceScan, Start, encode, now
@@ -51,9 +51,11 @@ def test_a_command_survives_its_encoding(data, transaction):
 @given(st.lists(EVENTS, max_size=40), st.sampled_from(["command", "command", "free_running"]))
 @settings(max_examples=150)
 def test_no_order_of_frames_faults_and_commands_gives_an_unsound_pass_or_a_second_result(events, mode):
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder, patience():  # no waiting for a disk
         camera, results, started, track = ScriptedCamera(), [], set(), 1
-        service = scripted_service(configure(BrokerConfig(), Path(folder), gate={"mode": mode}), camera)
+        service = scripted_service(
+            configure(BrokerConfig(url="mqtt://127.0.0.1:9"), Path(folder), gate={"mode": mode}), camera
+        )
         service._client.send_live = lambda topic, message: results.append(message) if topic is RESULT else None
         for kind, value in events:
             before, item = len(results), None
@@ -65,7 +67,7 @@ def test_no_order_of_frames_faults_and_commands_gives_an_unsound_pass_or_a_secon
             elif kind in ("full", "drained"):
                 service._outbox._limit = 0 if kind == "full" else 1000
             elif kind == "recovered":
-                service._sound_since, item = 0, scene(track)
+                service._faults._sound_since, item = 0, scene(track)
                 service._decision_log.check_storage()
             elif kind in ("unplugged", "bug"):
                 item = SensorFault("unplugged") if kind == "unplugged" else scene(error=ValueError())

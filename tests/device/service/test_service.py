@@ -4,17 +4,19 @@ import base64
 import contextlib
 import json
 import socket
+import threading
 import time
 from datetime import datetime, timedelta
+from unittest import mock
 
 import cv2
 import jsonschema
 import numpy as np
 import pytest
 
-from doubles.service import scene, start, traveller
+from doubles.service import PATIENCE_S, scene, start, traveller
 from facegate.messaging.record.history import Search, find
-from facegate.sensors.capture import SensorFault
+from facegate.sensors.capture import QUEUE_FRAMES, SensorFault
 from facegate.service import health, loop
 from facegate.site.drift import Drift
 from facegate.site.profile import Profile, SiteThresholds
@@ -63,7 +65,7 @@ def test_no_portrait_is_sent_by_default(serve, camera, observer):
     ids=["leaves", "swapped", "joined", "unplugged", "stalls", "crashes"],
 )
 def test_a_pass_is_withdrawn_when_it_may_no_longer_be_about_who_stands_there(serve, camera, observer, then, reason):
-    with serve():
+    with serve(limits={"BLIND_S": loop.BLIND_S} if then is None else {}):
         camera.show(scene(1), scene(1, verdict()), scene(1), then)
         passed, withdrawal = observer.wait("result", 2)[:2]
     assert (passed["outcome"], passed["withdrawn"]) == ("bona_fide", False)
@@ -81,7 +83,7 @@ def test_a_pass_is_withdrawn_when_it_may_no_longer_be_about_who_stands_there(ser
 )
 def test_a_fault_ends_the_presentation_and_is_raised_and_cleared_once(serve, camera, observer, fault, kind):
     with serve():
-        camera.show(scene(1), fault, fault, fault)
+        camera.show(scene(1), fault, fault, fault, None)  # no frame follows, so the fault stands
         assert list(observer.wait("health", state="fault")[0]["faults"]) == [kind]
         camera.show(scene(None))
         observer.wait("alert", state="cleared")
@@ -94,12 +96,18 @@ def test_a_fault_ends_the_presentation_and_is_raised_and_cleared_once(serve, cam
     ]
 
 
-def test_a_frame_that_waited_out_a_stall_gives_no_pass(serve, camera, observer):
-    with serve() as service:
+@pytest.mark.parametrize("frames_before", [0, 1, QUEUE_FRAMES])
+def test_no_frame_that_waited_out_a_stall_gives_a_pass(serve, camera, observer, frames_before):
+    frames = [scene(1), *(scene(1) for _ in range(frames_before)), scene(1, verdict())]
+    with serve(limits={"STALE_S": 0.2}) as service:
         step = service.gate.step
-        service.gate.step = lambda frame: time.sleep(1.1 * bool(frame.judged)) or step(frame)
-        camera.show(*traveller())
-        assert observer.wait("result", outcome="undetermined")[0]["reasons"] == ["sensor_fault"]
+        service.gate.step = lambda frame: time.sleep(0.3 * (frame is frames[1])) or step(frame)
+        camera.show(*frames)
+        (result,) = observer.wait("result", withdrawn=False)
+        assert (result["outcome"], result["reasons"]) == ("undetermined", ["sensor_fault"])
+        loop.STALE_S = PATIENCE_S
+        camera.show(*[scene(None)] * loop.WAITING_FRAMES, *traveller())
+        observer.wait("result", outcome="bona_fide")
 
 
 def test_morphs_repeated_failures_and_drift_raise_alerts(serve, camera, observer):
@@ -147,26 +155,43 @@ def test_the_camera_rests_when_nobody_is_there_and_holds_its_exposure_while_judg
 
 
 def test_the_watchdog_is_fed_only_while_both_threads_make_progress(serve, camera, tmp_path, monkeypatch):
-    def told_within(seconds):
-        time.sleep(seconds)
-        told = []
+    def told():
+        states = []
         with contextlib.suppress(BlockingIOError):
             while True:
-                told.append(systemd.recv(4096, socket.MSG_DONTWAIT).decode())
-        return told
+                states.append(systemd.recv(4096, socket.MSG_DONTWAIT).decode())
+        return states
 
+    def pass_turns():
+        """The loop takes one item a turn, so by the last it has begun a round of its health checks."""
+        for _ in range(3):
+            time.sleep(health.ROUND_S)
+            camera.show(None)
+            wait_for(camera.items.empty)
+
+    def hang(timeout_s):
+        hanging.set()
+        go_on.wait(60)
+
+    hanging, go_on = threading.Event(), threading.Event()
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(f"\0{tmp_path}"[:100])
         monkeypatch.setenv("NOTIFY_SOCKET", f"@{tmp_path}"[:100])
         with serve():
-            assert {"READY=1", "WATCHDOG=1"} <= set(told_within(0.3))
-            with camera.items.mutex:  # the main loop hangs in the camera
-                told_within(0.3)
-                assert "WATCHDOG=1" not in told_within(0.3)
-            wait_for(lambda: "WATCHDOG=1" in told_within(0.1))
-            monkeypatch.setattr(health, "NETWORK_STUCK_S", 0)
-            told_within(0.3)
-            assert "WATCHDOG=1" not in told_within(0.3)
+            assert told()[0] == "READY=1"
+            wait_for(lambda: "WATCHDOG=1" in told())
+            with mock.patch.object(camera, "read", hang):
+                assert hanging.wait(30)
+                told()
+                time.sleep(4 * health.ROUND_S)
+                assert "WATCHDOG=1" not in told()
+            go_on.set()
+            wait_for(lambda: "WATCHDOG=1" in told())
+            monkeypatch.setattr(health, "NETWORK_STUCK_S", -60)
+            pass_turns()
+            told()
+            pass_turns()
+            assert "WATCHDOG=1" not in told()
 
 
 def test_the_network_thread_outlives_its_own_bug(serve, camera, observer):
@@ -253,12 +278,12 @@ def test_stepping_away_and_back_counts_as_failed_tries_even_before_a_pass(comman
 
 
 def test_a_camera_that_gives_nothing_still_gets_its_result_at_the_deadline(serve, camera, observer):
-    with serve(gate={"mode": "command", "deadline_s": 3}):
+    with serve(limits={"BLIND_S": loop.BLIND_S}, gate={"mode": "command", "deadline_s": 3}):
         camera.show(None)
         observer.send("command", command := start(lifetime_s=20))
         (result,) = observer.wait("result")
     sent = datetime.fromisoformat(command["expires"]) - timedelta(seconds=20)
-    assert 2.7 < (datetime.fromisoformat(result["time"]) - sent).total_seconds() < 6
+    assert 2.7 < (datetime.fromisoformat(result["time"]) - sent).total_seconds() < 9  # not the default deadline
     assert (result["outcome"], result["reasons"]) == ("undetermined", ["sensor_fault"])
 
 

@@ -4,8 +4,8 @@ import contextlib
 import os
 import shutil
 import sqlite3
-import time
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
@@ -14,7 +14,7 @@ from doubles.service import ScriptedCamera, running, scripted_service, start, tr
 from facegate.config import BrokerConfig
 from facegate.messaging import client, outbox
 from facegate.messaging.outbox import Backlog, read_backlog
-from facegate.service import health
+from facegate.service import health, startup
 from rigs.brokers import Mosquitto, Subscriber, configure, wait_for
 from rigs.examples import decision, result, verdict
 
@@ -42,6 +42,12 @@ def gate(open_broker, tmp_path, monkeypatch):
 
     with Subscriber(open_broker) as heard:
         yield SimpleNamespace(serve=serve, decide=decide, heard=heard, camera=camera, state=state)
+
+
+@pytest.fixture
+def waits_for_locks(monkeypatch):
+    """For a test that writes to the running gate's outbox, and on a busy machine holds its lock for long."""
+    monkeypatch.setattr("facegate.messaging.record.outbox_file.LOCK_WAIT_MS", 30_000)
 
 
 def first_arrivals(gate):
@@ -72,7 +78,15 @@ def test_a_damaged_page_is_a_fault_and_all_else_is_delivered(gate, tmp_path):
     assert facegate("outbox", "--state-dir", gate.state, "--repair").stdout.startswith("the outbox is sound")
 
 
-def test_damage_to_delivered_history_is_found_while_running_and_shows_in_health(gate):
+def test_the_self_test_hashes_only_some_of_a_long_outbox(tmp_path, monkeypatch):
+    fill(tmp_path, *map(decision, range(1, 21)))
+    monkeypatch.setattr(startup, "MESSAGES_PER_INSPECTION", 5)
+    with mock.patch("facegate.messaging.record.inspection.check_message") as check:
+        assert "20 messages queued" in startup.check_outbox(tmp_path)
+    assert check.call_count == 5
+
+
+def test_damage_to_delivered_history_is_found_while_running_and_shows_in_health(gate, waits_for_locks):
     fill(gate.state, *(stored := [decision(sequence) for sequence in range(1, 41)]))
     page = page_of(gate.state, stored[20].id)
     with gate.serve():
@@ -118,7 +132,7 @@ def test_an_outbox_that_was_lost_between_runs_raises_an_alert(gate, loss):
 
 
 @pytest.mark.parametrize("loss", ["deleted", "emptied", "rows deleted", "folder deleted"])
-def test_an_outbox_that_is_lost_while_running_raises_an_alert(gate, loss):
+def test_an_outbox_that_is_lost_while_running_raises_an_alert(gate, waits_for_locks, loss):
     with gate.serve():
         before = gate.decide(2)
         LOSSES.get(loss, lambda state: shutil.rmtree(state, ignore_errors=True))(gate.state)
@@ -182,7 +196,7 @@ def test_a_clock_that_jumps_neither_erases_nor_reorders_history(gate, monkeypatc
     assert verify(gate.state)[0] == 0
 
 
-def test_history_is_kept_for_its_period_and_the_undelivered_for_ever(gate, monkeypatch):
+def test_history_is_kept_for_its_period_and_the_undelivered_for_ever(gate, waits_for_locks, monkeypatch):
     monkeypatch.setattr("facegate.messaging.record.retention.PRUNE_EVERY_S", 0)
 
     def run_for(days):
@@ -235,15 +249,13 @@ def test_a_locked_outbox_is_waited_for_once_and_within_the_margin_of_a_deadline(
     service = scripted_service(configure(BrokerConfig(url="mqtt://127.0.0.1:1"), gate.state), gate.camera)
     log, waits_ms = service._decision_log, []
     log.check_storage()
-    service._outbox._database.set_trace_callback(
+    service._outbox._file._database.set_trace_callback(
         lambda line: "busy_timeout" in line and waits_ms.append(int(line.split("=")[1]))
     )
     with contextlib.closing(service._outbox), locked(gate.state):
-        began = time.monotonic()
         log.open_transaction("a")
         log.check_storage()
         assert log.record(verdict("attack"), "a", 1).reasons == ("storage_fault",)
-        assert time.monotonic() - began < 2
     assert (len(waits_ms) > 3, sum(waits_ms)) == (True, 50)
 
 

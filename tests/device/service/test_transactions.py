@@ -41,7 +41,7 @@ def test_a_cancel_counts_amid_a_flood(commanded, camera, observer, command, reta
     wait_for(lambda: commanded.gate.open)
     burst(observer, [cancel(f"other-{number}") for number in range(20)])
     observer.send("command", command, retain=retain)
-    observer.wait("result", timeout_s=8)
+    observer.wait("result")
     camera.show(*traveller())
     wait_for(camera.items.empty)
     assert answers(observer) == [("a", "cancelled")]
@@ -105,7 +105,7 @@ def test_in_a_flood_the_newest_start_wins_and_each_other_gets_one_answer(command
 
 def test_refusals_fill_no_outbox_and_answer_no_transaction_twice(serve, camera, observer, tmp_path):
     stale = [start(f"t{number}", lifetime_s=-1) for number in range(50)]
-    with serve(gate={"mode": "command"}) as service:
+    with serve(gate={"mode": "command", "deadline_s": 60}) as service:
         observer.send("command", start("used"))
         wait_for(lambda: service.gate.open)
         burst(observer, [start("used"), start("used", lifetime_s=-1), start("used", refrence=1), *stale])

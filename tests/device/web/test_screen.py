@@ -18,7 +18,7 @@ from facegate.web.screen import display, server
 from facegate.web.screen.texts import INSTRUCTIONS, SHIPPED_TEXTS, read_languages
 from rigs.brokers import DEVICE, wait_for
 from rigs.examples import health
-from rigs.pages import get
+from rigs.pages import chromium, get
 
 FACEGATE = [sys.executable, "-m", "facegate"]
 TEXTS = {language.tag: language.texts for language in read_languages()}
@@ -77,7 +77,7 @@ class Page:
 
     def shows(self, instruction, tag="en"):
         read = "return [document.querySelector('h1')?.innerText, document.documentElement?.lang]"
-        wait_for(lambda: self.run(read) == [TEXTS[tag][instruction], tag], 15)
+        wait_for(lambda: self.run(read) == [TEXTS[tag][instruction], tag])
 
     def find(self, selector):
         return self.browser.find_element("css selector", selector)
@@ -90,6 +90,20 @@ class Page:
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         features = [{"name": "prefers-reduced-motion", "value": motion}]
         self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+
+
+@pytest.fixture(scope="module")
+def shared_browser(tmp_path_factory):
+    with chromium(tmp_path_factory.mktemp("browser")) as driver:
+        yield driver
+
+
+@pytest.fixture
+def browser(shared_browser):
+    yield shared_browser
+    shared_browser.get("about:blank")
+    shared_browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    shared_browser.get_log("browser")  # which empties it
 
 
 @pytest.fixture
@@ -264,18 +278,3 @@ def test_the_command_shows_an_operators_own_texts_as_text(browser, open_broker, 
             command.send_signal(signal.SIGTERM)
     assert [*shown, browser.title] == [f"{word} {MARKUP}" for word in ("Außer Betrieb", "Deutsch", "Gesichtsprüfung")]
     assert (browser.find_elements("tag name", "img"), command.returncode) == ([], 0)
-
-
-def test_the_demo_shows_its_travellers_on_the_screen_beside_the_dashboard(browser, tmp_path):
-    skip_the_cast = "from facegate import cli; from facegate.deploy import demo; demo.CAST.clear(); cli.main()"
-    command = [sys.executable, "-c", skip_the_cast, "demo", "--screen", "--dashboard"]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as demo:
-        try:
-            printed = "".join(itertools.takewhile(lambda line: "Ctrl-C" not in line, demo.stdout))
-            urls = dict(re.findall(r"(dashboard|screen) is at (\S+)", printed))
-            browser.get(urls["screen"])
-            wait_for(lambda: len(Page(browser).boxes("#face, #bar")) == 2)
-            assert get(urls["dashboard"], "/")[0] == 200
-        finally:
-            demo.send_signal(signal.SIGINT)
-    assert demo.returncode == 0

@@ -32,6 +32,7 @@ QUICKER = """
 const later = setTimeout;
 window.setTimeout = (work, ms, ...rest) => later(work, ms === 2000 ? 200 : ms, ...rest);
 """
+DRAWN = "return [...document.querySelectorAll(arguments[0])].filter((e) => e.getBoundingClientRect().width).length"
 PASSWORD = "a password for the test"
 
 
@@ -189,19 +190,23 @@ def test_an_attack_stays_until_acknowledged_and_opens_its_cause(site):
     assert re.search("Acknowledged by this machine, .*: a poster", site.text("#alert-1"))
 
 
-def test_the_demo_raises_no_false_alert(site, tmp_path):
+def test_the_demo_shows_its_travellers_on_the_screen_and_raises_no_false_alert(site, tmp_path):
     short_cast = "import facegate.deploy.demo as d, facegate.cli as c; d.CAST = {'flat_print': ''}; c.main()"
-    command = [sys.executable, "-c", short_cast, "demo", "--dashboard"]
+    command = [sys.executable, "-c", short_cast, "demo", "--dashboard", "--screen"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as demo:
         try:
             shown = "".join(itertools.takewhile(lambda line: "Ctrl-C" not in line, demo.stdout))
-            site.url = re.search(r"http://\S+", shown)[0]
+            urls = dict(re.findall(r"(dashboard|screen) is at (\S+)", shown))
+            site.url = urls["dashboard"]
+            site.browser.get(urls["screen"])
+            wait_for(lambda: site.run(DRAWN, "#face, #bar") == 2, 120)
             # The second service's first traveller comes long after its first look at the commands.
             wait_for(lambda: time.sleep(0.2) or metric(site.url, "facegate_decisions_total") >= 2, 120)
             site.open("alerts", show="all")
             kinds = site.run("return [...document.querySelectorAll('.what span')].map((e) => e.title)")
         finally:
             demo.send_signal(signal.SIGINT)
+    assert demo.returncode == 0
     assert set(kinds) - {"low_frame_rate", "timestamp_fault"} == {"attack"}  # on a busy machine, those two are true
 
 
