@@ -1,5 +1,6 @@
 #!/bin/bash
-# Boots the Debian root in $1 under its own systemd, with no network, runs on_the_gate.sh there, and powers off.
+# Boots the Debian root in $1 under its own systemd, with no network, runs the script $2 from its /media/stick,
+# and powers off.
 set -eu
 root=$(realpath "$1")
 cat > "$root/etc/systemd/system/trial.service" <<UNIT
@@ -8,7 +9,7 @@ SuccessAction=poweroff
 FailureAction=poweroff
 [Service]
 Type=oneshot
-ExecStart=/bin/bash /media/stick/on_the_gate.sh
+ExecStart=/bin/bash /media/stick/$2
 StandardOutput=truncate:/result.txt
 UNIT
 

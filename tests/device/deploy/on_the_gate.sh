@@ -1,18 +1,9 @@
 #!/bin/bash
 # Runs inside the container of test_systemd.py, and does what docs/deployment.md tells a technician to do.
-exec 2>&1
-set -eEu
-trap 'echo "FAILED at line $LINENO"; journalctl -u facegate -o cat -n 60' ERR
+. /media/stick/trial_functions.sh
 
-show() { systemctl show facegate --property="$1" --value; }
-running() { [ "$(show ActiveState)" = active ]; }
 replaced() { running && [ "$(show MainPID)" != "$1" ]; }
-says() { show StatusText | grep -q "$1"; }
-release() { readlink /opt/facegate/current; }
 health() { mosquitto_sub -h 127.0.0.1 -t facegate/gate-07/health -C 1 -W 20 | grep -q "$1"; }
-within() { for _ in $(seq "$1"); do "${@:2}" && return; sleep 1; done; false; }
-unpack() { tar -xf "/media/stick/$1.tar" -C /tmp; }
-refused() { if "$@"; then false; fi; }
 
 echo "== A first install is ready with no camera and no broker"
 [ "$(cat /proc/1/comm)" = systemd ]
@@ -58,7 +49,6 @@ cmp /tmp/config /etc/facegate/facegate.toml
 /opt/facegate/current/install --rollback software
 [ "$(release)" = "$good" ]
 systemctl start mosquitto
-drained() { facegate outbox | grep -q " 0 queued"; }
 within 60 drained
 facegate history | sed -n 1p | cmp - /tmp/first
 
