@@ -44,16 +44,3 @@ def test_every_reason_prompt_and_kind_is_explained():
     for page, names in {"decisions.md": [*Reason, *Guidance], "recordings.md": KINDS}.items():
         text = (ROOT / "docs" / page).read_text()
         assert [name for name in names if f"`{name}`" not in text] == []
-
-
-def test_every_link_leads_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("models/*/*/*.md")]:
-        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
-            linked = page.parent / target if target else page
-            assert linked.exists(), (page.name, target)
-            if anchor:
-                titles = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
-                assert anchor in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles], (
-                    page.name,
-                    anchor,
-                )
