@@ -1,4 +1,4 @@
-"""The figures in docs/enrolment.md. Usage: python benchmarks/enrolment.py SHARED_FOLDER"""
+"""The figures in docs/enrolment.md. Usage: python benchmarks/enrolment.py DATA_FOLDER"""
 
 import sys
 import time

@@ -1,6 +1,6 @@
 """Times the morph code on one thread, at its usual size and at ten times that.
 
-python benchmarks/morph.py [SHARED]
+python benchmarks/morph.py [DATA_FOLDER]
 
 With the folder of third-party data, it measures how often morphs pass three matchers instead.
 """

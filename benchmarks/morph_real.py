@@ -1,6 +1,6 @@
 """Measures the shipped morph scores on real photographs, clips, depth pictures and scans.
 
-python benchmarks/morph_real.py SHARED [photographs | clips | depth | scans]...
+python benchmarks/morph_real.py DATA_FOLDER [photographs | clips | depth | scans]...
 
 It needs dlib's model: run `facegate models fetch` first.
 """

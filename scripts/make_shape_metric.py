@@ -1,9 +1,9 @@
 """Writes models/facegate_models/morph/shape.json, by which faces are compared when no embedding can be.
 
-PYTHONPATH=benchmarks python scripts/make_shape_metric.py SHARED RUN
+PYTHONPATH=benchmarks python scripts/make_shape_metric.py DATA_FOLDER RUN
 
 Its axes come from simulated people: those that the bundle was trained on, which are cached in RUN,
-and ICT-FaceKit's heads in many expressions. Its limits come from the real people in SHARED/data/depth_faces.
+and ICT-FaceKit's heads in many expressions. Its limits come from the real people in DATA_FOLDER/data/depth_faces.
 """
 
 import contextlib

@@ -288,5 +288,5 @@ HOSTILE = {
 
 
 def hostile(name, size=24_000_000):
-    """The bytes of one of the HOSTILE files. The default size still fits into a start command."""
+    """The bytes of one of the HOSTILE files."""
     return HOSTILE[name](size)

@@ -37,7 +37,8 @@ SourceKind = Literal["camera", "recording", "simulated"]
 
 def default_state_dir() -> Path:
     """For a run by hand. An installed gate's config names /var/lib/facegate."""
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "facegate"
+    home = os.path.expanduser("~")  # noqa: PTH111  (never raises, even for a user with no home)
+    return Path(os.environ.get("XDG_STATE_HOME") or f"{home}/.local/state") / "facegate"
 
 
 def is_loopback(host: str) -> bool:

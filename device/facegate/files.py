@@ -10,6 +10,7 @@ from pathlib import Path
 
 from facegate_models.errors import InputError
 
+PRIVATE = 0o700  # the mode of a folder that may hold a real face
 MAX_JSON_MB, MAX_TEXT_BYTES = 16, 1 << 20
 
 

@@ -131,6 +131,7 @@ def simulate(
 
     from tqdm import tqdm
 
+    from facegate.files import PRIVATE
     from facegate.recording import BONA_FIDE, Label, open_recording, write_label, write_recording
     from facegate.simulator.clips import give_depth
     from facegate.simulator.people import Population, portraits
@@ -140,7 +141,9 @@ def simulate(
     if traits and (clip or any(kind != BONA_FIDE and not KINDS[kind] for kind in kinds)):
         raise InputError("--trait needs a simulated head: it does not go with --clip, a print, a cut-out or a screen")
     if clip:
-        write_recording(out / clip.stem, give_depth(open_recording(clip), seed=seed))
+        video = open_recording(clip)
+        (out / clip.stem).mkdir(PRIVATE, parents=True, exist_ok=True)
+        write_recording(out / clip.stem, give_depth(video, seed=seed))
         write_label(out / clip.stem, Label(kind=BONA_FIDE, person=clip.stem, simulated=True))
         click.echo(out / clip.stem)
         return
@@ -152,6 +155,8 @@ def simulate(
     for number, kind in tqdm(jobs, unit="recording", disable=None):
         scene = Scene(kind, population.person(number, traits=traits), number, (width, height))
         folder = out / "-".join([kind, *scene.label.traits, f"{number:04d}"])
+        if photos:
+            folder.mkdir(PRIVATE, parents=True, exist_ok=True)
         write_recording(folder, scene.frames(frames), FPS)
         write_label(folder, scene.label)
         tqdm.write(str(folder))

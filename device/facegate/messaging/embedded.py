@@ -32,7 +32,7 @@ async def _start(port: int) -> Broker:
 @contextlib.contextmanager
 def embedded_broker() -> Iterator[BrokerConfig]:
     for name in ("amqtt", "transitions"):
-        logging.getLogger(name).setLevel(logging.ERROR)
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # a slow acknowledgement is logged with a traceback
     port, loop = free_port(), asyncio.new_event_loop()
     broker = loop.run_until_complete(_start(port))
     thread = threading.Thread(target=loop.run_forever, name="broker", daemon=True)

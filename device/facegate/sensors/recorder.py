@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from tqdm import tqdm
 
 from facegate.config import Config
-from facegate.files import atomically
+from facegate.files import PRIVATE, atomically
 from facegate.recording import Label, is_simulated, write_label, write_recording
 from facegate.sensors.capture import Capture
 from facegate.sensors.sources import parse_source, recorded_frames
@@ -101,7 +101,7 @@ def write_presentation(output: Path, frames: Spool, label: Label) -> Path:
     stem = re.sub(r"[^\w-]+", "_", f"{label.person[:30]}-{label.kind[:30]}").lstrip("-")
     folder = next(path for number in itertools.count(1) if not (path := output / f"{stem}-{number:03}").exists())
     with atomically(folder) as draft:
-        draft.mkdir(mode=0o700)
+        draft.mkdir(PRIVATE)
         write_recording(draft, tqdm(frames, desc="Writing", disable=None, leave=False))
         write_label(draft, label)
     return folder

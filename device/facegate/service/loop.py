@@ -22,7 +22,7 @@ from facegate.sensors.capture import QUEUE_FRAMES, EndOfStream, Feed, SensorFaul
 from facegate.service.decision_log import DecisionLog, without_pass
 from facegate.service.faults import FaultWatch
 from facegate.service.health import HealthMonitor
-from facegate.service.host import notify_systemd
+from facegate.service.host import notify_systemd, release_memory
 from facegate.service.publisher import LivePublisher, prompt_for
 from facegate.service.reference_reader import ReferenceReader
 from facegate.service.refusals import RefusalAnswers
@@ -75,13 +75,14 @@ class Service:
         self._track: int | None = None  # in view now
         self._judged_look: int | None = None
         self._tries = self._stale_frames = 0
-        self._frame_at = time.monotonic()
+        self._frame_at = self._judged_at = time.monotonic()
 
     def run(self, stop: threading.Event) -> None:
         """Blocks until `stop` is set or the feed ends. Raises InputError at a recording's unsound frame."""
         self._decision_log.check_storage()
         references = self._references if self._by_command else contextlib.nullcontext()
         with contextlib.closing(self._outbox), references, self._client:
+            release_memory()  # what loading the models left behind
             self._health.begin()
             notify_systemd("READY=1")
             log.info("%s is ready, with bundle %s", self._config.device_id, self._bundle.id)
@@ -158,7 +159,7 @@ class Service:
         self._refusals.send()
 
     def _watch_clock(self) -> None:
-        blind = time.monotonic() - self._frame_at > BLIND_S
+        blind = time.monotonic() - self._judged_at > BLIND_S
         if blind:
             self._publisher.withdraw(Reason.SENSOR_FAULT)
         if self._transactions.overdue:
@@ -214,6 +215,7 @@ class Service:
                 log.exception("a frame could not be judged")
             self._fail(AlertKind.INTERNAL_FAULT, f"a frame could not be judged: {error!r}")
             return
+        self._judged_at = time.monotonic()  # a slow deciding frame is no blind camera, and STALE_S bounds it
         self._faults.note_sound_frame(self._frame_at)
         stalled = self._feed.kind == "camera" and time.monotonic() - previous_at > STALE_S
         self._stale_frames = WAITING_FRAMES if stalled else max(self._stale_frames - 1, 0)

@@ -14,7 +14,7 @@ from tqdm import tqdm
 import facegate
 import facegate_export
 import facegate_models
-from facegate.files import atomically
+from facegate.files import PRIVATE, atomically
 from facegate.parallel import cores, map_in_processes
 from facegate_models.bundle import sha256
 from facegate_models.frame import Array
@@ -51,7 +51,7 @@ def _digest(key: str) -> str:
 
 def keyed(cache: Path, title: str, *depends_on: object) -> Path:
     """A place in the cache for what is made from these values, each of which must show its content in its repr."""
-    cache.mkdir(parents=True, exist_ok=True)
+    cache.mkdir(PRIVATE, parents=True, exist_ok=True)
     return cache / f"{title}-{_digest(repr(depends_on))[:16]}"
 
 
@@ -66,6 +66,7 @@ def cached_map(
     work: Callable[[Job], bytes], jobs: Sequence[Job], keys: Sequence[str], cache: Path, title: str
 ) -> list[Path]:
     """For each job, the file that holds its result. A key must change whenever the result would."""
+    cache.mkdir(PRIVATE, parents=True, exist_ok=True)
     paths = [cache / _digest(key) for key in keys]
     todo = {path: job for path, job in zip(paths, jobs, strict=True) if not path.exists()}
     with tqdm(desc=title, total=len(paths), initial=len(paths) - len(todo), disable=None) as progress:

@@ -52,7 +52,7 @@ def split_by_person(windows: Windows, seed: int) -> Array:
     if any(len(set(windows.attack[side])) < 2 for side in (chosen, ~chosen)):
         raise InputError(
             f"too little to train on: {len(people)} people have {WINDOW_FRAMES} usable frames; bona fide "
-            "presentations and attacks are each needed from at least two"
+            "presentations and attacks are each needed from at least two; add people, or raise --size"
         )
     return chosen
 

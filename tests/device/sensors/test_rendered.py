@@ -38,6 +38,7 @@ def test_what_simulate_renders_is_flagged_and_a_clip_given_depth_is_not(facegate
     video.write(person[0].color[..., ::-1])
     video.release()
     facegate("simulate", "-o", tmp_path, "--clip", tmp_path / "clip.avi")
+    assert (tmp_path / "clip").stat().st_mode & 0o077 == 0  # it shows a real face
     facegate("simulate", "-o", tmp_path, "--kind", "bona_fide", "--frames", 2)
     for name, rendered in {"bona_fide-0000": True, "clip": False}.items():
         assert flags(open_recording(tmp_path / name)) == {rendered}

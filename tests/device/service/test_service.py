@@ -110,6 +110,22 @@ def test_no_frame_that_waited_out_a_stall_gives_a_pass(serve, camera, observer, 
         observer.wait("result", outcome="bona_fide")
 
 
+def test_a_deciding_frame_that_is_slow_to_score_does_not_withdraw_its_own_pass(serve, camera, observer, monkeypatch):
+    deciding, lead_s = scene(1, verdict()), [0]
+    monkeypatch.setattr(loop, "time", mock.Mock(sleep=time.sleep, monotonic=lambda: time.monotonic() + lead_s[0]))
+    with serve(limits={"BLIND_S": 100}) as service:
+        step = service.gate.step
+
+        def slowly(frame):
+            lead_s[0] += 200 * (frame is deciding)
+            return step(frame)
+
+        service.gate.step = slowly
+        camera.show(scene(1), deciding, scene(1), scene(None))
+        passed, withdrawal = observer.wait("result", 2)[:2]
+    assert (passed["outcome"], withdrawal["reasons"]) == ("bona_fide", ["face_lost"])
+
+
 def test_morphs_repeated_failures_and_drift_raise_alerts(serve, camera, observer):
     failed = verdict("undetermined", ["no_sign_of_life"])
     judged = [

@@ -3,7 +3,14 @@ import os
 import pytest
 
 from facegate.recording import Label
+from facegate_export.data.cache import cached_map, keyed
 from facegate_export.data.datasets import Recorded, Simulated, sample_keys
+
+
+def test_only_its_owner_can_open_a_cache(tmp_path):
+    keyed(tmp_path / "run/first", "faces")
+    cached_map(bytes, [1], ["key"], tmp_path / "run/second", "faces")
+    assert [folder.stat().st_mode & 0o777 for folder in (tmp_path / "run").iterdir()] == [0o700, 0o700]
 
 
 def swap(folder):
