@@ -1,6 +1,5 @@
 """The mask paper's method written plainly, with no thought for speed. The streaming code is held to it."""
 
-import cv2
 import numpy as np
 
 from facegate_models.cues.reflectance.ciie import DARKEST_SHADING, best_dc, modulations, steerable_bands
@@ -26,11 +25,3 @@ def plain_shading(color, shrink):
         )
         shading += max(amplitude, 0) * (1 - max(texture**2, hue**2)) * np.fft.irfft2(spectra[0] * band, shape)
     return np.maximum(shading / best_dc(signals[0], shading) + 1, DARKEST_SHADING)
-
-
-def batch_maps(crops, planes):
-    """Decomposes 75 crops at full resolution, and counts each plane from the whole window."""
-    reflectance = [np.clip(crop / plain_shading(crop, 1)[..., None], 0, 255).astype(np.uint8) for crop in crops]
-    hsv = np.array([cv2.cvtColor(picture, cv2.COLOR_RGB2HSV_FULL) for picture in reflectance])
-    counts = {plane: batch_top(hsv, plane) for plane in planes}
-    return {plane: (rows / rows[0, :256].sum()).astype(np.float32) for plane, rows in counts.items()}
