@@ -11,6 +11,14 @@ class CameraError(Exception):
 
 
 @dataclass(frozen=True)
+class CameraSettings:
+    """The config's [camera] section as plain values, which spares the sensor process 12 MB of imports."""
+
+    mains_hz: int
+    rotation: int
+
+
+@dataclass(frozen=True)
 class CameraInfo:
     model: str
     serial: str

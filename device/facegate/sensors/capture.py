@@ -14,7 +14,7 @@ from typing import Protocol, Self
 
 from facegate.config import CameraConfig, SourceKind
 from facegate.processes import cause_of_death, start_child
-from facegate.sensors.camera import CameraError, CameraInfo
+from facegate.sensors.camera import CameraError, CameraInfo, CameraSettings
 from facegate.sensors.handover import Box, CameraRequest, CaptureSetup, Header, SharedFrame
 from facegate.sensors.live import resting_stride
 from facegate.sensors.pace import Pace, PaceMeter
@@ -184,7 +184,8 @@ class Capture:
         try:
             played = self._received * (self.kind == "recording")
             reset = self._may_reset and self._failures % RESET_EVERY == RESET_AFTER
-            connection.send(CaptureSetup(self._source, corrections, self.settings, played, reset))
+            settings = CameraSettings(**dict(self.settings))
+            connection.send(CaptureSetup(self._source, corrections, settings, played, reset))
             while True:
                 match self._receive(connection, patience_s):
                     case CameraInfo() as info:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facegate.config import CameraConfig
+from facegate.sensors.camera import CameraSettings
 from facegate.sensors.sources import Source
 from facegate.site.corrections import Corrections
 from facegate_models.frame import Array, Frame, Intrinsics
@@ -22,7 +22,7 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom
 class CaptureSetup:
     source: Source
     corrections: Corrections
-    settings: CameraConfig
+    settings: CameraSettings
     skip_frames: int
     """Of a recording, which goes on where the last process left it."""
     reset: bool = False

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from facegate.config import CameraConfig
-from facegate.sensors.camera import Camera, CameraError, CameraInfo, RawFrame
+from facegate.sensors.camera import Camera, CameraError, CameraInfo, CameraSettings, RawFrame
 from facegate.sensors.exposure import Hold, Meter
 from facegate.sensors.handover import CameraRequest
 from facegate.sensors.rotation import turned
@@ -56,7 +55,7 @@ def sample(image: Array | None) -> Array:
 
 
 class LiveCamera:
-    def __init__(self, camera: Camera, corrections: Corrections, settings: CameraConfig) -> None:
+    def __init__(self, camera: Camera, corrections: Corrections, settings: CameraSettings) -> None:
         self._camera, self._corrections, self._rotation = camera, corrections, settings.rotation
         self._exposure = Meter(camera, settings.mains_hz) if camera.info.manual_exposure else Hold(camera)
         first = camera.read()  # never handed on: nothing shows that it is fresh

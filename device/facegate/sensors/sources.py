@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from facegate.config import SourceKind
 from facegate.sensors.camera import Camera
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame
+
+if TYPE_CHECKING:  # the sensor process does without the config
+    from facegate.config import SourceKind
 
 DRIVER_GROUP = "facegate.cameras"
 OWN_DRIVERS = {"realsense": "facegate.sensors.realsense:RealSense", "kinect": "facegate.sensors.kinect:Kinect"}
@@ -21,7 +24,7 @@ REALSENSE_ENDINGS = {".db3", ".bag"}
 
 @dataclass(frozen=True)
 class Source:
-    kind: SourceKind
+    kind: "SourceKind"
     address: str = ""
     """A recording's path, or what follows the colon after a camera's name or `simulated`."""
     driver: str = ""

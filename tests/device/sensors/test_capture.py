@@ -267,3 +267,8 @@ def test_only_its_owner_resets_a_camera_that_keeps_failing_to_open(plugins, tmp_
     with Capture(f"scripted:{tmp_path}", may_reset=may_reset) as capture:
         kinds = [type(capture.read(60)) for _ in range(4)]
     assert kinds == [SensorFault] * 3 + [Frame if may_reset else SensorFault]
+
+
+def test_the_sensor_process_does_not_load_the_configs_library():
+    code = "import sys, facegate.sensors.child; sys.exit('pydantic' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

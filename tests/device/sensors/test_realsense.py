@@ -12,8 +12,7 @@ from unittest.mock import MagicMock
 import numpy as np
 import pytest
 
-from facegate.config import CameraConfig
-from facegate.sensors.camera import CameraError, Exposure
+from facegate.sensors.camera import CameraError, CameraSettings, Exposure
 from facegate.sensors.capture import Capture
 from facegate.sensors.live import LiveCamera
 from facegate.sensors.sources import recorded_frames
@@ -164,7 +163,7 @@ def test_a_live_camera_is_exposed_for_whole_flickers_of_the_mains(attach, mains_
     device = Device()
     with attach(device) as camera:
         device.send(0)
-        LiveCamera(camera, Corrections(), CameraConfig(mains_hz=mains_hz))
+        LiveCamera(camera, Corrections(), CameraSettings(mains_hz, rotation=0))
         assert device.color.get_option(rs.option.exposure) == tenths_of_a_ms
 
 
