@@ -62,8 +62,8 @@ def recordings(shared):
         return [list(real.real_clip(shared, name, seconds=6, at_least=FRAMES))[:FRAMES] for name in names]
 
     found = {
-        "person who passes": clips("phone_spectacles"),
-        "people who do not": clips(*TALKING),
+        "phone clip": clips("phone_spectacles"),
+        "three talking clips": clips(*TALKING),
         "mannequin": [list(real.mannequin(shared, count=FRAMES))],
     }
     return {title: [(frames, real.portrait_of(frames)) for frames in each] for title, each in found.items()}
