@@ -6,10 +6,18 @@ import logging
 import socket
 import threading
 from collections.abc import Iterator
+from typing import Any
 
 from amqtt.broker import Broker
 
 from facegate.config import BrokerConfig
+
+
+class _Subscriptions(dict[str, Any]):
+    """amqtt awaits while it loops over these for a new connection, and fails if another client subscribes meanwhile."""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list(super().__iter__()))
 
 
 def free_port() -> int:
@@ -25,6 +33,7 @@ async def _start(port: int) -> Broker:
             "plugins": {"amqtt.plugins.authentication.AnonymousAuthPlugin": {"allow_anonymous": True}},
         }
     )
+    broker._subscriptions = _Subscriptions()
     await broker.start()
     return broker
 
