@@ -131,7 +131,7 @@ def report_poor_captures(shared, bundle, presentations):
         cues = [look(bundle, captures.poor_capture(picture, name, bundle.engine)) for picture in pictures]
         readings = [cue.read() for cue in cues if cue.measurements()]
         alarms, doubted = sum(bool(r.alarms) for r in readings), sum(r.suspicion > 0 for r in readings)
-        highest = max(score for cue in cues for score in raw_scores(cue))
+        highest = max((score for cue in cues for score in raw_scores(cue)), default=np.nan)  # a grey face is unusable
         print(f"| {name} | {len(readings)} | {alarms} | {doubted} | {highest:+.3f} |")
 
 
