@@ -188,6 +188,8 @@ class Connection:
         if flags.is_disconnect_packet_from_server:
             self._cause = f"closed the connection: {reason}"
             self._error = SessionTakenOver if reason == "Session taken over" else BrokerError
+        elif reason == "Keep alive timeout":  # loop_misc() returns an error for only one of paho's two timers
+            self._cause, self._error = "stopped answering", BrokerSilent
 
     def _on_log(self, _client: Any, _data: Any, level: int, line: str) -> None:
         if level == mqtt.MQTT_LOG_ERR and "SSL" in line:  # the only place where paho shows a rejected certificate
@@ -216,8 +218,9 @@ class Connection:
             timeout_s = 0
             if self._client.socket() is None and self._received:
                 return  # the caller gets what did arrive; the next call raises
-        if self._client.loop_misc() == mqtt.MQTT_ERR_CONN_LOST:
-            raise BrokerSilent(f"{self._url}: stopped answering")
+        self._client.loop_misc()
+        if self._error is BrokerSilent:
+            raise BrokerSilent(f"{self._url}: {self._cause}")
 
     def _events(self, sock: socket.socket, wake: socket.socket | None, timeout_s: float) -> int:
         poller = select.poll()  # select() fails in a program that has over 1,024 files open

@@ -1,9 +1,11 @@
+import itertools
 import subprocess
+import time
 
 import pytest
 
 from facegate.config import BrokerConfig
-from facegate.messaging.connection import BrokerError, Connection
+from facegate.messaging.connection import BrokerError, BrokerSilent, Connection
 from facegate.messaging.embedded import embedded_broker, free_port
 from facegate.messaging.messages import TOPICS
 from facegate_models.errors import InputError
@@ -68,11 +70,15 @@ def test_credentials_saved_on_windows_work(tmp_path, certificates):
         Connection(broker.config(**{key: tmp_path / name for key, name in files.items()}), "test").close()
 
 
-def test_a_frozen_broker_is_given_up(broker):
+@pytest.mark.parametrize("tick_s", [0.001, 0.1, 0.3, 0.7, 2.0])
+def test_a_frozen_broker_is_given_up(broker, monkeypatch, tick_s):
+    """paho has two timers for it, and the moments at which it reads its clock decide which runs out first."""
     connection = Connection(broker.config(keepalive_s=1), "test")
     broker.freeze()
-    with pytest.raises(BrokerError, match="stopped answering"):
-        wait_for(lambda: connection.poll(0.1))
+    monkeypatch.setattr("paho.mqtt.client.time_func", itertools.count(time.monotonic(), tick_s).__next__)
+    with pytest.raises(BrokerSilent, match="stopped answering"):
+        for _ in range(10_000):
+            connection.poll(0)
 
 
 def test_the_last_will_is_published_only_without_a_goodbye(open_broker):
