@@ -12,8 +12,7 @@ from facegate_export.morph.generate.blending import keypoint_morph
 from facegate_export.morph.train.metric import MORPH, OWN, STRANGER
 from facegate_models.face.landmarks import EYE_DISTANCE_MM, eye_centres, eye_distance
 from facegate_models.frame import Frame, Intrinsics
-from facegate_models.morph.fusion import FaceFusion
-from facegate_models.morph.scorer import LIVE_PICTURES
+from facegate_models.morph.fusion import LIVE_PICTURES, FaceFusion
 
 SCANS = {"james": "james/james.obj", "meshmonk": "meshmonk/face.obj", "mannequin": "mannequin/head.ply"}
 MAX_YAW_DEG = 15

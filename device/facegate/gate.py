@@ -94,6 +94,14 @@ class Gate:
             verdict = verdict or self._decide(presentation, frame, counted)
         return Step(self._guide(counted), verdict, tracked, track, self._open.progress if self._open else None)
 
+    def prepare(self) -> None:
+        """Does a few milliseconds of the coming verdict's work. Called between frames, it makes that come sooner.
+
+        No verdict changes. Some of the work is wasted, so it only pays where someone is waiting.
+        """
+        if self._open and self._verdict_owed:
+            self._open.prepare()
+
     def close(self, reason: Reason | None) -> Verdict | None:
         """Ends what is open with no pass. Without a reason, time has simply run out; with one, the track ends too."""
         verdict = self._end(reason or self._hindrance)

@@ -1,10 +1,13 @@
 """A portrait as the reference, for simulated people. tests/models/morph/test_real.py has the real ones."""
 
 from dataclasses import replace
+from unittest import mock
 
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 
 from facegate.gate import Gate
@@ -13,6 +16,8 @@ from facegate.simulator.scene import simulate
 from facegate_export.morph.generate.passports import as_on_a_chip, passport_crop
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
+from facegate_models.face.embedding import Embedder
+from facegate_models.morph.fusion import LIVE_PICTURES, in_places_of
 from facegate_models.morph.matcher import is_grey, matcher_of
 from facegate_models.morph.portrait import Portrait, find_portrait, pictures_of
 from facegate_models.morph.scorer import MorphScorer
@@ -67,7 +72,7 @@ def matching(dlib_folder):
 def live(bundle, person):
     gate = Gate(bundle)
     next(gate.judge(person))
-    return gate.explain().evidence.fusion.result(6)
+    return gate.explain().evidence.fusion.result(LIVE_PICTURES)
 
 
 @pytest.mark.parametrize("way", SAVED)
@@ -89,6 +94,34 @@ def test_features_from_loading_give_the_same_comparison(matching, pictures, live
     assert np.array_equal(
         matcher.difference(found, frames, reference.features.template), matcher.difference(found, frames)
     )
+
+
+@pytest.mark.parametrize("way", ["PNG", "grey"])
+def test_preparing_between_frames_takes_the_embeddings_off_the_deciding_frame(matching, pictures, person, way):
+    reference = load_reference(SAVED[way](pictures[0]), "jpg", matching)
+
+    def judged(prepare):
+        (gate := Gate(matching, free_running=False)).begin(reference)
+        with mock.patch.object(Embedder, "bare", autospec=True, side_effect=Embedder.bare) as embed:
+            for frame in person:
+                before = embed.call_count
+                if verdict := gate.step(frame).verdict:
+                    return verdict, embed.call_count - before
+                if prepare:
+                    gate.prepare()
+                assert embed.call_count - before <= prepare
+        raise AssertionError("no verdict")
+
+    (plain, plain_work), (prepared, prepared_work) = judged(False), judged(True)
+    assert prepared == plain and (plain.outcome, plain.morph.evidence) == ("bona_fide", "embedding")
+    assert prepared_work <= 1 < plain_work
+
+
+@given(*[st.lists(st.sampled_from("abcdefgh"), max_size=6, unique=True)] * 2)
+def test_better_pictures_move_no_other_from_its_place(old, new):
+    placed = in_places_of(old, new)
+    assert sorted(placed) == sorted(new)
+    assert len(new) < len(old) or all(placed.index(one) == old.index(one) for one in {*old} & {*new})
 
 
 def test_score_gives_both_morph_scores_for_a_portrait(facegate, with_dlib, pictures, person_folder, tmp_path):

@@ -61,6 +61,9 @@ class ScriptedGate:
         tracked = TrackedFrame(frame, SimpleNamespace(box=None), (Flaw.SECOND_FACE,) * frame.crowded, frame.track)
         return Step(guidance, judged, None if frame.track is None else tracked, frame.track)
 
+    def prepare(self):
+        pass
+
     def close(self, reason):
         was_open, self.open, self.track = self.open, False, None
         return self.refuse(reason or "no_sign_of_life") if was_open else None

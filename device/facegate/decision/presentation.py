@@ -12,17 +12,20 @@ from facegate_models.cues import THRESHOLD, WINDOW_FRAMES
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Frame
-from facegate_models.morph.scorer import LIVE_PICTURES, MorphScorer
+from facegate_models.morph.fusion import LIVE_PICTURES
+from facegate_models.morph.scorer import MorphScorer
 
 log = logging.getLogger(__name__)
 
 TELLING_SHARE = 0.2  # a flaw in this many of the frames is worth naming as a reason
 MOST = 0.6
+PREPARE_FROM = WINDOW_FRAMES - LIVE_PICTURES - 1  # one picture a frame, and no earlier, since better ones replace them
 
 
 class Presentation:
     def __init__(self, bundle: Bundle, policy: Policy, reference: Reference | None = None) -> None:
         self._bundle, self._policy, self.reference = bundle, policy, reference
+        self._scorer = MorphScorer(bundle)
         self.evidence: Evidence | None = None
         """Of the latest look, also once it has ended. An alarm does not stop it growing, since guidance follows it."""
         self._look: int | None = None
@@ -86,6 +89,10 @@ class Presentation:
         if self.evidence and self.evidence.unassessed_frames:
             self._assess(self.evidence)
 
+    def prepare(self) -> None:
+        if self.reference and self.reference.face and self.judged and self.judged.frames >= PREPARE_FROM:
+            self._scorer.prepare(self.reference.face, self.judged.fusion.pictures)
+
     def conclude(self, cut_short: str | None = None, *, may_pass: bool = False) -> Verdict:
         """Never raises: a fault in the last measurements is one more reason not to pass."""
         morph = Morph(threshold=THRESHOLD)
@@ -134,7 +141,7 @@ class Presentation:
 
     def _morph(self, cut_short: str | None) -> tuple[Morph, list[str]]:
         """The live face's morph risk is only published. A reference has to be measured and found sound."""
-        reference, judged, scorer = self.reference, self.judged, MorphScorer(self._bundle)
+        reference, judged, scorer = self.reference, self.judged, self._scorer
         against = reference.face if reference else None
         pictures, flat = (0, False) if against is None else (LIVE_PICTURES, against.flat)
         face = judged.fusion.result(pictures, flat=flat) if judged else None

@@ -209,6 +209,7 @@ class Service:
             if reason := step.withdrawal(self._judged_look):
                 self._publisher.withdraw(reason)
             self._publisher.enrol(step)
+            self.gate.prepare()
             drifts = list(self._drift.update(frame, occupied=step.tracked is not None))
         except Exception as error:
             if AlertKind.INTERNAL_FAULT not in self._decision_log.faults:

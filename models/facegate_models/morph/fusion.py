@@ -1,7 +1,7 @@
 """Fuses the best frames of a presentation into one canonical face."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -24,6 +24,7 @@ from facegate_models.morph.face import (
 from facegate_models.morph.portrait import Portrait
 
 FRAMES_KEPT = 8  # depth noise falls to a third, which is below the sensors' fixed errors
+LIVE_PICTURES = 6  # each costs one embedding
 OPEN_EYES = 0.15  # between the lids, in eye distances
 CELL_MM = 2.0
 SAMPLES_AN_EYE_DISTANCE = 36  # a little over one depth sample a cell
@@ -31,7 +32,7 @@ MAX_POSE_ERROR_MM = 10.0  # beyond it, the depth under the landmarks is not that
 MAX_OFF_MEAN_MM = 30.0  # further from the mean face lie the neck and the room
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _FacePatch:
     """The part of a frame that shows the face."""
 
@@ -41,6 +42,10 @@ class _FacePatch:
     corner: Array
     landmarks: Array
     camera: Intrinsics
+
+    @cached_property
+    def picture(self) -> Portrait:
+        return Portrait(self.color, self.landmarks[:, :2] - self.corner)
 
     def rigid_points_m(self) -> Array:
         marks = self.landmarks[rigid_landmarks(), :2]
@@ -62,6 +67,8 @@ class FaceFusion:
 
     def __init__(self) -> None:
         self._kept: list[_FacePatch] = []
+        self.pictures: list[Portrait] = []
+        """Of the best frames so far. `result` leaves out any whose depth is unsound."""
 
     def add(self, frame: Frame, marks: Array) -> None:
         fault = flaw(marks)
@@ -76,6 +83,7 @@ class FaceFusion:
                 fault, frame.color[window].copy(), depth_m, np.array([left, top]), marks, frame.intrinsics
             )
             self._kept = sorted([*self._kept, patch], key=lambda kept: kept.flaw)[:FRAMES_KEPT]
+            self.pictures = in_places_of(self.pictures, [kept.picture for kept in self._kept[:LIVE_PICTURES]])
 
     def result(self, pictures: int = 0, *, flat: bool = False) -> Face3D | None:
         """None if too little of the face had depth. It comes with up to that many of its best `pictures`.
@@ -90,8 +98,8 @@ class FaceFusion:
             return None
         views = 0 if flat else pictures
         faces = [_painted(z_mm, *one) for one in posed[: max(views, 1)]]
-        frames = (Portrait(patch.color, patch.landmarks[:, :2] - patch.corner) for patch, _ in posed[:pictures])
-        return replace(faces[0], frames=tuple(frames), views=tuple(map(Portrait.of, faces[:views])))
+        frames = tuple(in_places_of(self.pictures, [patch.picture for patch, _ in posed[:pictures]]))
+        return replace(faces[0], frames=frames, views=tuple(map(Portrait.of, faces[:views])))
 
     def true_size(self) -> float:
         """How much larger the real face is than the `result`, which has the mean face's size."""
@@ -107,6 +115,12 @@ class FaceFusion:
                 posed.append((patch, fit[0]))
                 own_mm = fit[0](points_m) if own_mm is None else own_mm
         return posed
+
+
+def in_places_of(old: list[Portrait], new: list[Portrait]) -> list[Portrait]:
+    """The new pictures, with those among the old left in their places, since the place decides a matcher's view."""
+    newcomers = (one for one in new if one not in old)
+    return [*filter(None, [one if one in new else next(newcomers, None) for one in old]), *newcomers]
 
 
 def flaw(marks: Array) -> float:

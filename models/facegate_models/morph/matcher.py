@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -44,11 +44,27 @@ class MatcherFile(Record):
     metric: Metric
 
 
-def template(embedder: Embedder, pictures: Sequence[Portrait], grey: bool) -> Array:
-    """The mean over both of the embedder's views. Several pictures take turns, so each costs one embedding."""
-    pictures = [*pictures] * (1 + len(pictures) % 2)
-    views = [embedder.bare(one.color, one.landmarks, grey=grey, mouth=n % 2 == 0) for n, one in enumerate(pictures)]
-    mean: Array = np.mean(views, axis=0)
+class View(NamedTuple):
+    picture: Portrait
+    grey: bool
+    mouth: bool
+
+    def embed(self, embedder: Embedder) -> Array:
+        return embedder.bare(self.picture.color, self.picture.landmarks, grey=self.grey, mouth=self.mouth)
+
+
+Embedded = dict[View, Array]
+
+
+def views_of(pictures: Sequence[Portrait], grey: bool) -> list[View]:
+    """With and without the mouth. Several pictures take turns, so each costs one embedding."""
+    return [View(one, grey, n % 2 == 0) for n, one in enumerate([*pictures] * (1 + len(pictures) % 2))]
+
+
+def template(embedder: Embedder, pictures: Sequence[Portrait], grey: bool, ready: Embedded | None = None) -> Array:
+    """The mean over the views, of which those in `ready` are not embedded again."""
+    views = views_of(pictures, grey)
+    mean: Array = np.mean([ready[view] if ready and view in ready else view.embed(embedder) for view in views], axis=0)
     return mean
 
 
@@ -82,12 +98,24 @@ class Matcher:
     def template(self, pictures: Sequence[Portrait]) -> Array:
         return template(self._embedder, pictures, is_grey(pictures[0]))
 
-    def difference(self, reference: Sequence[Portrait], live: Sequence[Portrait], known: Array | None = None) -> Array:
+    def prepare(self, reference: Sequence[Portrait], live: Sequence[Portrait], ready: Embedded) -> Embedded:
+        """What `ready` holds of these live pictures, and one more of the views that `difference` will need."""
+        ready = {view: embedding for view, embedding in ready.items() if view.picture in live}
+        views = views_of(live, is_grey(reference[0]) or is_grey(live[0]))
+        return ready | {view: view.embed(self._embedder) for view in [one for one in views if one not in ready][:1]}
+
+    def difference(
+        self,
+        reference: Sequence[Portrait],
+        live: Sequence[Portrait],
+        known: Array | None = None,
+        ready: Embedded | None = None,
+    ) -> Array:
         """If either is grey, both are seen so. `known` is the reference's `template`, where that was made before."""
         grey = is_grey(reference[0]) or is_grey(live[0])
         if known is None or grey != is_grey(reference[0]):
             known = template(self._embedder, reference, grey)
-        difference: Array = known - template(self._embedder, live, grey)
+        difference: Array = known - template(self._embedder, live, grey, ready)
         return difference
 
 

@@ -1,5 +1,6 @@
 """The three morph scores. Each runs from 0 (bona fide) to 1 (morph), with its threshold at 0.5."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,11 +13,10 @@ from facegate_models.frame import Array
 from facegate_models.morph import inputs
 from facegate_models.morph.comparison import shape_difference, shape_metric
 from facegate_models.morph.face import Face3D
-from facegate_models.morph.matcher import NO_MATCHER, matcher_of
-from facegate_models.morph.portrait import pictures_of
+from facegate_models.morph.matcher import NO_MATCHER, Embedded, matcher_of
+from facegate_models.morph.portrait import Portrait, pictures_of
 
 MAX_LOGIT = 15.0  # keeps a score from rounding to exactly 0 or 1
-LIVE_PICTURES = 6  # each costs one embedding
 # The texture's logit is independent evidence, even between real people and morphs at about EVEN_TEXTURE. It is bounded,
 # since a forger can retouch it: the soundest texture adds a seventh to dlib's limit, which stays short of strangers.
 TEXTURE_LIMITS, EVEN_TEXTURE, TEXTURE_WEIGHT = (-8.0, 2.0), -4.0, 0.5
@@ -50,6 +50,7 @@ def probability(logit: float) -> float:
 class MorphScorer:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self._spec = bundle, bundle.manifest.morph
+        self._ready: Embedded = {}
 
     def sees_color(self, face: Face3D) -> bool:
         return self._spec.uses_color and face.color is not None
@@ -70,13 +71,23 @@ class MorphScorer:
     def can_compare(self, reference: Face3D) -> bool:
         return not reference.flat or matcher_of(self._bundle) is not None
 
+    def prepare(self, reference: Face3D, live: Sequence[Portrait]) -> None:
+        """Does one embedding that `compare` would need for a portrait and these live pictures. No score changes."""
+        if (
+            {*live} - {view.picture for view in self._ready}
+            and reference.flat
+            and (matcher := matcher_of(self._bundle))
+        ):
+            self._ready = matcher.prepare(pictures_of(reference), live, self._ready)
+
     def compare(self, reference: Face3D, live: Face3D, features: Features | None = None) -> Comparison:
         """By embedding, if there is a matcher and both have colour."""
-        features, flat = features or self.features(reference), reference.flat or live.flat
+        features, flat = features or Features(self._texture_logit(reference), None), reference.flat or live.flat
         pictures = pictures_of(reference), pictures_of(live, flat=flat)
         evidence: Evidence
         if all(pictures) and (matcher := matcher_of(self._bundle)):
-            evidence, metric, difference = "embedding", matcher.metric, matcher.difference(*pictures, features.template)
+            evidence, metric = "embedding", matcher.metric
+            difference = matcher.difference(*pictures, features.template, self._ready)
         elif flat:
             raise InputError(NO_MATCHER)
         else:
