@@ -10,11 +10,13 @@ import psutil
 import pytest
 
 from facegate.simulator.scene import empty_gate, simulate
+from facegate_models.face.stream import MEMORY_S
 from rigs.brokers import DEVICE, Subscriber
-from rigs.replay import UNPACED_FACEGATE, write_reel
+from rigs.replay import FPS, UNPACED_FACEGATE, write_reel
 
 KINDS = ["bona_fide", "flat_print", "rigid_mask"]
-FACE_FRAMES, EMPTY_FRAMES, SPEED = 95, 15, 2.0
+FACE_FRAMES, SPEED = 105, 2.0
+EMPTY_FRAMES = round(1.2 * MEMORY_S * FPS)  # after a shorter gap, the next face would be taken for a change of face
 
 
 @pytest.mark.parametrize(
@@ -58,9 +60,12 @@ def test_memory_files_and_threads_stay_flat(open_broker, tmp_path, presentations
         [statistics.median_low(column) for column in zip(*part, strict=True)]
         for part in (samples[quarter : 2 * quarter], samples[-quarter:])
     )
-    print(f"{Counter(each['outcome'] for each in decisions)} in {time.monotonic() - began:.0f} s")
+    outcomes = Counter(each["outcome"] for each in decisions)
+    print(f"{outcomes} in {time.monotonic() - began:.0f} s")
     print(f"MB, files and threads: {early} in the second quarter, {late} in the last")
     assert [each["sequence"] for each in decisions] == list(range(1, len(decisions) + 1))
     assert not any("internal_fault" in each["reasons"] for each in decisions)
+    if seconds:  # a short run on a busy machine may drop too many frames for either
+        assert min(outcomes["bona_fide"], outcomes["attack"]) > presentations / 4
     assert late[0] - early[0] < allowed_mb
     assert late[1:] == early[1:]
