@@ -11,7 +11,7 @@ GATE_EYE_PX = 80
 
 
 def gains(*rgb):
-    return lambda color, _: cv2.multiply(color, (*rgb, 0))
+    return lambda color, *_: cv2.multiply(color, (*rgb, 0))
 
 
 def saturation(share):

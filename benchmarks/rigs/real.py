@@ -14,6 +14,7 @@ from facegate_models.face.stream import FaceStream
 from facegate_models.face.tracker import Tracker
 from facegate_models.frame import Frame, Intrinsics
 from facegate_models.morph.portrait import Portrait
+from rigs.captures import gains
 from rigs.clips import bordered, read_clip, zoomed
 from rigs.footage import back_and_forth, freeze_skin
 from rigs.portrait_files import encoded
@@ -23,10 +24,6 @@ SAME_PERSON = {"swwp2s": "pwij3p"}
 BORDER_PX = 50
 NEAR_FRONTAL_DEG = 20
 KINECT_2_FOCAL_PX = 365
-
-
-def gains(*rgb):
-    return lambda color: cv2.multiply(color, (*rgb, 0))
 
 
 def halved(color):

@@ -26,7 +26,7 @@ class QuietDecoders:
     """libpng and libjpeg write their complaints to C's `stderr`, without the file's name, and OpenCV logs its own.
 
     While any thread decodes, glibc's `stderr` variable points at /dev/null. Descriptor 2 is left alone, so what Python
-    writes meanwhile still appears.
+    writes meanwhile still appears. Pillow is quiet by itself, but takes up to a fifth longer over a PNG.
     """
 
     def __init__(self) -> None:
