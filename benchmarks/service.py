@@ -21,12 +21,15 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from facegate.gate import Gate, Policy
 from facegate.messaging.door import Door
 from facegate.messaging.gate_client import GateClient
 from facegate.messaging.messages import MAX_SCAN_BYTES, ReferenceScan
 from facegate.messaging.outbox import Outbox
 from facegate.scans.ply import write_ply
+from facegate.scans.scan import Scan
 from facegate.simulator.scene import empty_gate, simulate
+from facegate_models.bundle import Bundle
 from rigs import real
 from rigs.brokers import DEVICE, Mosquitto, Subscriber, configure, wait_for
 from rigs.examples import decision
@@ -110,16 +113,29 @@ def reels(shared):
     yield "mannequin", list(at_size(real.mannequin(shared, count=48), SIZE))
 
 
-def transactions(broker, folder, engine, frames, count):
-    """A door asks again as soon as it has its answer, each time with a portrait. Gives each result's delay."""
-    portrait, door = ReferenceScan(format="jpeg", data=real.portrait_of(frames)), Door(broker.config(), DEVICE)
+def portrait_of(frames):
+    return ReferenceScan(format="jpeg", data=real.portrait_of(frames))
+
+
+def scan_of(frames):
+    gate = Gate(Bundle.load(), Policy(appearance=False))
+    next(gate.judge(frames))
+    return ReferenceScan(format="ply", data=write_ply(Scan.of(gate.explain().evidence.fusion.result())))
+
+
+REFERENCES = {"portrait": portrait_of, "scan": scan_of}
+
+
+def transactions(broker, folder, engine, frames, count, reference):
+    """A door asks again as soon as it has its answer, each time with the reference. Gives each result's delay."""
+    door = Door(broker.config(), DEVICE)
     with (
         Subscriber(broker) as subscriber,
         service(broker, folder, frames, engine) as (process, ready_s),
         ThreadPoolExecutor(1) as pool,
     ):
         dropped_before = subscriber.wait("health", 3)[-1]["dropped_frames"]
-        answers = [pool.submit(door.admit, portrait) for _ in range(count)]
+        answers = [pool.submit(door.admit, reference) for _ in range(count)]
         share, peak = watch(process, answers[-1].done)
         health = subscriber.wait("health", len(subscriber.heard("health")) + 1)[-1]
         process.terminate()
@@ -132,10 +148,10 @@ def transactions(broker, folder, engine, frames, count):
     return [1000 * (min(heard for heard in heard_at if heard > decided) - decided) for decided in decided_at]
 
 
-def busy(broker, folder, engine, shared, count):
-    delays_ms = [
-        ms for name, frames in reels(shared) for ms in transactions(broker, folder / name, engine, frames, count)
-    ]
+def busy(broker, folder, engine, shared, count, reference_of):
+    delays_ms = []
+    for name, frames in reels(shared):
+        delays_ms += transactions(broker, folder / name, engine, frames, count, reference_of(frames))
     spread = "median {:.0f} ms, p99 {:.0f}, max {:.0f}".format(*np.percentile(delays_ms, [50, 99, 100]))
     print(f"deciding frame to subscriber, {len(delays_ms)} results: {spread}")
 
@@ -192,6 +208,7 @@ def main():
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
     parser.add_argument("--engine", default="openvino")
     parser.add_argument("--transactions", type=int, default=34, help="For each of the three reels.")
+    parser.add_argument("--reference", choices=REFERENCES, default="portrait", help="What those transactions bring.")
     parser.add_argument("--only", choices=["busy", "idle", "drain", "references"])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Mosquitto(Path(scratch, "broker")) as broker:
@@ -203,7 +220,8 @@ def main():
         if arguments.only in (None, "references"):
             references(broker, Path(scratch, "references"), arguments.engine)
         if arguments.only in (None, "busy"):
-            busy(broker, Path(scratch, "busy"), arguments.engine, arguments.data, arguments.transactions)
+            folder, reference_of = Path(scratch, "busy"), REFERENCES[arguments.reference]
+            busy(broker, folder, arguments.engine, arguments.data, arguments.transactions, reference_of)
 
 
 if __name__ == "__main__":
