@@ -2,7 +2,7 @@
 # Runs inside the container of test_systemd.py, and does what docs/deployment.md tells a technician to do.
 . /media/stick/trial_functions.sh
 
-replaced() { running && [ "$(show MainPID)" != "$1" ]; }
+replaced() { [ "$(show MainPID)" != "$1" ] && running; }  # in this order, since it is 0 between two runs
 health() { mosquitto_sub -h 127.0.0.1 -t facegate/gate-07/health -C 1 -W 20 | grep -q "$1"; }
 
 echo "== A first install is ready with no camera and no broker"
