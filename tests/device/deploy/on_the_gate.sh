@@ -3,6 +3,7 @@
 . /media/stick/trial_functions.sh
 
 replaced() { [ "$(show MainPID)" != "$1" ] && running; }  # in this order, since it is 0 between two runs
+first_link() { facegate history | sed -n 1p | grep -o '"chain":{[^}]*}'; }  # the rest changes if a pass is withdrawn
 health() { mosquitto_sub -h 127.0.0.1 -t facegate/gate-07/health -C 1 -W 20 | grep -q "$1"; }
 
 echo "== A first install is ready with no camera and no broker"
@@ -24,7 +25,7 @@ cp /etc/facegate/facegate.toml /tmp/config
 systemctl restart facegate
 decided() { facegate history | grep -q '"sequence":1,'; }
 within 90 decided
-facegate history | sed -n 1p > /tmp/first
+first_link > /tmp/first
 facegate outbox
 
 echo "== A kill and a hang are both restarted"
@@ -50,7 +51,8 @@ cmp /tmp/config /etc/facegate/facegate.toml
 [ "$(release)" = "$good" ]
 systemctl start mosquitto
 within 60 drained
-facegate history | sed -n 1p | cmp - /tmp/first
+first_link | cmp - /tmp/first
+facegate history --verify
 
 echo "== A model bundle is installed and rolled back"
 unpack site; /tmp/site/install
