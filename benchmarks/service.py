@@ -21,13 +21,11 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from facegate.gate import Gate, Policy
 from facegate.messaging.door import Door
 from facegate.messaging.gate_client import GateClient
 from facegate.messaging.messages import MAX_SCAN_BYTES, ReferenceScan
 from facegate.messaging.outbox import Outbox
 from facegate.scans.ply import write_ply
-from facegate.scans.scan import Scan
 from facegate.simulator.scene import empty_gate, simulate
 from facegate_models.bundle import Bundle
 from rigs import real
@@ -118,9 +116,7 @@ def portrait_of(frames):
 
 
 def scan_of(frames):
-    gate = Gate(Bundle.load(), Policy(appearance=False))
-    next(gate.judge(frames))
-    return ReferenceScan(format="ply", data=write_ply(Scan.of(gate.explain().evidence.fusion.result())))
+    return ReferenceScan(format="ply", data=real.own_scan(frames, Bundle.load()))
 
 
 REFERENCES = {"portrait": portrait_of, "scan": scan_of}

@@ -5,7 +5,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from facegate.gate import Gate, Policy
 from facegate.recording import open_recording, read_picture
+from facegate.scans.ply import write_ply
+from facegate.scans.scan import Scan
 from facegate.simulator.clips import give_depth
 from facegate_models.cues.relief import MeanSurface
 from facegate_models.engine import Engine
@@ -63,6 +66,13 @@ def real_clip(shared, name, depth=give_depth, seconds=10, at_least=120):
     frames, fps = read_clip(shared, name, framed, seconds)
     frames = list(depth(frames))
     return back_and_forth(frames, max(len(frames), at_least), fps)
+
+
+def own_scan(frames, bundle):
+    """A PLY file of the face that the gate fuses from these frames."""
+    gate = Gate(bundle, Policy(appearance=False))
+    next(gate.judge(frames))
+    return write_ply(Scan.of(gate.explain().evidence.fusion.result()))
 
 
 def portrait_of(frames):

@@ -12,10 +12,9 @@ def packet(kind, *parts):
 
 def test_clients_that_connect_while_others_subscribe_are_all_served():
     with embedded_broker() as broker, contextlib.ExitStack() as stack:
-        address = "127.0.0.1", int(broker.url.rpartition(":")[2])
 
         def connect(name, *then):
-            client = stack.enter_context(socket.create_connection(address, timeout=10))
+            client = stack.enter_context(socket.create_connection((broker.host, broker.port), timeout=10))
             client.sendall(b"".join([packet(0x10, "MQTT", b"\x04\x02\x00\x3c", name), *then]))
             return client
 

@@ -14,7 +14,6 @@ import psutil
 import pytest
 
 from doubles.service import Playing, cancel, playing_service, running, start
-from facegate.gate import Gate, Policy
 from facegate.messaging.door import Door
 from facegate.messaging.messages import ReferenceScan
 from facegate.reference import Reference, load_reference
@@ -27,6 +26,7 @@ from facegate_models.engine import Engine
 from facegate_models.errors import InputError
 from rigs.brokers import DEVICE, configure, wait_for
 from rigs.portrait_files import encoded
+from rigs.real import own_scan
 from rigs.scan_files import cloud, hostile
 
 JUNK = ReferenceScan(format="ply", data=b"junk")
@@ -34,10 +34,7 @@ JUNK = ReferenceScan(format="ply", data=b"junk")
 
 @pytest.fixture(scope="module")
 def document(person, bundle):
-    """The person's own scan."""
-    gate = Gate(bundle, Policy(appearance=False))
-    next(gate.judge(person))
-    return write_ply(Scan.of(gate.explain().evidence.fusion.result()))
+    return own_scan(person, bundle)
 
 
 @pytest.fixture
