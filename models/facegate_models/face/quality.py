@@ -7,7 +7,7 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from facegate_models.face.covering import colors_at_landmarks, is_covered
+from facegate_models.face.covering import colors_at_landmarks, is_covered, mouth_is_bare
 from facegate_models.face.landmarks import CHIN
 from facegate_models.face.tracker import Face
 from facegate_models.frame import Array, Frame
@@ -20,6 +20,7 @@ MIN_SHARPNESS = 0.07  # detail at 2 mm against contrast; a 40-pixel face at half
 MIN_DEPTH_FILL = 0.6
 MIN_HUE_SPREAD = 0.8  # grey levels; rounding and compression leave a one-colour picture less
 MIN_PRESENCE, CLEAR_PRESENCE = 7, 12  # the mesh gives a bare face over 15, a beard over 7, and a mask mostly less
+HEADWEAR_PRESENCE = 5  # a scarf or a turban lowers it too, so a face whose mouth is plainly bare gets this much back
 EXTREMES = [9, 33, 263, 205, 425, CHIN]
 INNER_FACE = np.s_[20:76, 26:70]  # of the thumbnail
 HALVES = np.s_[20:76, 26:44], np.s_[20:76, 52:70]
@@ -86,11 +87,12 @@ def picture_flaws(frame: Frame, face: Face) -> tuple[tuple[Flaw, ...], tuple[Fla
     sharp, grey = sharpness(face)
     if uneven := abs(side) > MAX_SIDE_RATIO:  # the shadow's edge would count as contrast without detail
         sharp = max(sharp, sharpness(face, HALVES[side > 0])[0])
+    presence = face.presence + HEADWEAR_PRESENCE * (face.presence < CLEAR_PRESENCE and mouth_is_bare(colors))
     hindrances = {
         Flaw.BAD_EXPOSURE: (face.thumbnail[INNER_FACE] >= 253).any(axis=2).mean() > MAX_CLIPPED,
         Flaw.NOISY_PICTURE: is_noisy(frame, face),
         Flaw.UNEVEN_LIGHT: uneven,
-        Flaw.FACE_COVERED: face.presence < CLEAR_PRESENCE,
+        Flaw.FACE_COVERED: presence < CLEAR_PRESENCE,
     }
     exposed = MIN_GREY <= grey <= MAX_GREY
     flaws = {
@@ -104,7 +106,7 @@ def picture_flaws(frame: Frame, face: Face) -> tuple[tuple[Flaw, ...], tuple[Fla
     }
     if not any(flaws.values()):  # any of those can hide the lips, and so can clipping
         clipped = hindrances[Flaw.BAD_EXPOSURE]
-        flaws[Flaw.FACE_COVERED] = face.presence < MIN_PRESENCE or (not clipped and is_covered(colors))
+        flaws[Flaw.FACE_COVERED] = presence < MIN_PRESENCE or (not clipped and is_covered(colors))
     return tuple(filter(flaws.__getitem__, flaws)), tuple(filter(hindrances.__getitem__, hindrances))
 
 
