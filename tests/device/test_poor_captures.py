@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from facegate.decision.guidance import face_place
+from facegate.decision.presentation import Presentation
 from facegate.gate import Gate, Policy
 from facegate.service.publisher import prompt_for
 from facegate.simulator.scene import simulate
@@ -34,6 +35,24 @@ def test_a_real_person_passes_or_is_referred_with_the_true_cause(bundle, shared,
 def test_so_is_a_simulated_one(bundle, person, name):
     for verdict in Gate(bundle, WITHOUT_PULSE).judge(flawed(person[:120], name)):
         assert (verdict.outcome, *verdict.reasons[:1]) in FLAWED[name].allowed
+
+
+@pytest.mark.parametrize("cut_short", ["face_changed", "face_lost", None])
+@pytest.mark.parametrize(
+    ("flaws", "hindrances", "cause"),
+    [
+        ([(), ("face_changed",)], ("face_covered",), "face_covered"),
+        ([("face_covered",), ("face_changed",), ("face_changed",)], ("face_covered",), "face_covered"),
+        ([("bad_pose",)], ("face_covered",), "bad_pose"),
+        ([(), ("face_changed",)], (), None),
+    ],
+    ids=["mesh unsure", "mask seen at times", "turned away", "bare"],
+)
+def test_a_mask_is_named_before_the_change_of_face_that_it_causes(bundle, person, cut_short, flaws, hindrances, cause):
+    presentation, tracked = Presentation(bundle, WITHOUT_PULSE), FaceStream(bundle.engine).update(person[0])
+    for frame, each in zip(person, flaws * 5, strict=False):
+        presentation.add(frame, replace(tracked, frame=frame, flaws=each, hindrances=hindrances))
+    assert presentation.conclude(cut_short).reasons[0] == (cause or cut_short or "face_changed")
 
 
 def test_real_faces_in_ordinary_light_show_no_flaw(bundle, shared):

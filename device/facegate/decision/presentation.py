@@ -32,7 +32,7 @@ class Presentation:
         self._assessment = nothing_seen(bundle, policy)
         self._alarmed_by: Evidence | None = None
         self._frames, self._started_s, self.seconds = 0, 0.0, 0.0
-        self._faces = 0
+        self._faces = self._covered = 0
         self._flaws: Counter[Flaw] = Counter()
 
     @property
@@ -69,6 +69,8 @@ class Presentation:
             return
         self._faces += 1
         self._flaws.update(tracked.flaws)
+        sound = set(tracked.flaws) <= {Flaw.FACE_CHANGED, Flaw.NO_DEPTH}  # a turn or blur makes the mesh unsure too
+        self._covered += Flaw.FACE_COVERED in (tracked.hindrances if sound else tracked.flaws)
         if self.evidence is None or tracked.look != self._look:
             self._assess_the_rest()
             self._look, self.evidence = tracked.look, Evidence(self._bundle, self._policy)
@@ -131,8 +133,14 @@ class Presentation:
         return [flaw for flaw, count in self._flaws.most_common() if count >= share * self._faces]
 
     def _cause_of_loss(self, cut_short: str | None) -> list[str]:
-        """A face that is lost after a flaw in most of its frames was lost to that flaw."""
-        return self._flaws_in(MOST) if cut_short in (Reason.FACE_LOST, Flaw.FACE_CHANGED) else []
+        """A face that is lost, or seems to change, after a flaw in most of its frames was lost to that flaw.
+
+        The mesh slides about on a mask, so rounding decides whether that is a flaw or a hindrance. Both count.
+        """
+        changing = cut_short is None and Flaw.FACE_CHANGED in self._flaws_in(TELLING_SHARE)
+        if not (changing or cut_short in (Reason.FACE_LOST, Flaw.FACE_CHANGED)):
+            return []
+        return [*[Flaw.FACE_COVERED] * (self._covered > MOST * self._faces), *self._flaws_in(MOST)]
 
     def _shortcomings(self, assessment: Assessment) -> list[str]:
         if self.evidence is None:
