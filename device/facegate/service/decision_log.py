@@ -13,8 +13,11 @@ from facegate.decision.verdict import Decision, Outcome, Provenance, Reason, Ver
 from facegate.messaging.gate_client import GateClient
 from facegate.messaging.messages import ALERT, RESULT_LIFETIME, Alert, AlertKind, Result, now
 from facegate.messaging.outbox import Outbox, StorageError
+from facegate_models.cues import WINDOW_FRAMES
 
 MAX_FAILED_TRIES, FAILED_TRIES_WINDOW_S = 3, 120.0  # at a 2% referral rate, three in a row are no chance
+# A cumulative sum (Page's CUSUM), which no pause and no single pass clears. It drains while under one in six fail.
+MAX_EXCESS_FAILURES, PASSES_A_FAILURE = 6, 5
 
 MAX_UNSTORED_ALERTS = 1000  # older ones are then left to the log
 REMEMBERED_TRANSACTIONS = 1000  # more than can arrive in a command's longest lifetime
@@ -34,21 +37,33 @@ def findings(verdict: Verdict) -> Iterator[tuple[AlertKind, str]]:
 
 
 class FailedTries:
-    """Counts faces that were tracked since the last pass. Stepping away and back within a transaction counts too."""
+    """Notices retries from outcomes alone, since the gate keeps no face. docs/integration.md gives both rules."""
 
     def __init__(self) -> None:
         self._times: deque[float] = deque(maxlen=MAX_FAILED_TRIES)
+        self._passes_owed = 0
 
-    def too_many(self, verdict: Verdict, tries: int) -> bool:
-        if verdict.outcome == Outcome.BONA_FIDE:
-            self._times.clear()
-        if verdict.outcome == Outcome.BONA_FIDE or Reason.CANCELLED in verdict.reasons:
+    def too_many(self, verdict: Verdict, tries: int) -> str | None:
+        """The text of an alert, after which both counts start again. Stepping away and back is one more try."""
+        passed = verdict.outcome == Outcome.BONA_FIDE
+        if passed or Reason.CANCELLED in verdict.reasons:
             tries -= 1  # the last did not fail
-        self._times.extend([time.monotonic()] * tries)
-        reached = len(self._times) == MAX_FAILED_TRIES and time.monotonic() - self._times[0] < FAILED_TRIES_WINDOW_S
-        if reached or verdict.outcome == Outcome.BONA_FIDE:
+        if passed:
             self._times.clear()
-        return reached
+            self._passes_owed = max(self._passes_owed - 1, 0)
+        elif tries > 0 and verdict.capture.frames >= WINDOW_FRAMES:  # a passer-by leaves sooner, and could not pass
+            self._passes_owed += PASSES_A_FAILURE
+        self._times.extend([time.monotonic()] * tries)
+        detail = None
+        if len(self._times) == MAX_FAILED_TRIES and time.monotonic() - self._times[0] < FAILED_TRIES_WINDOW_S:
+            detail = f"{MAX_FAILED_TRIES} tries in a row did not pass"
+        elif self._passes_owed >= MAX_EXCESS_FAILURES * PASSES_A_FAILURE:
+            detail = f"{MAX_EXCESS_FAILURES} or more presentations failed, with too few passes between them"
+        if detail:
+            self._passes_owed = 0
+        if detail or passed:
+            self._times.clear()
+        return detail
 
 
 def without_pass(verdict: Verdict, reasons: list[Reason]) -> Verdict:
@@ -92,8 +107,8 @@ class DecisionLog:
         """`tries` is the number of faces that were tracked for this verdict."""
         verdict = without_pass(verdict, self.fault_reasons)
         found = list(findings(verdict))
-        if not self.faults and self._failed_tries.too_many(verdict, tries):
-            found.append((AlertKind.REPEATED_FAILURES, f"{MAX_FAILED_TRIES} tries in a row did not pass"))
+        if not self.faults and (retries := self._failed_tries.too_many(verdict, tries)):
+            found.append((AlertKind.REPEATED_FAILURES, retries))
         origin: dict[str, Any] = {"device": self._device, "source": self._source, "transaction": transaction}
         try:
             epoch, sequence = self._outbox.next_place()

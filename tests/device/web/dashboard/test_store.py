@@ -289,6 +289,11 @@ def test_a_search_ignores_case_and_accents(name, typed):
     assert fleet.matching(views, typed) == views[:1]
 
 
+def test_repeated_failures_stay_above_later_alerts(board):
+    board.take(alerted("repeated_failures", ago_s=600), *(alerted("clock_jump") for _ in range(5)))
+    assert [each.kind for each in alerts.find(board.database, AlertFilter("camera"), 1)] == ["repeated_failures"]
+
+
 def test_the_released_store_shows_its_figures_and_goes_on_counting_released_messages(tmp_path, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: 1798846660.0)  # just after it was written
     shutil.copy(RELEASED / "dashboard.sqlite", tmp_path)
