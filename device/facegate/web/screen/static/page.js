@@ -39,7 +39,7 @@ function keepLanguage(milliseconds) {
 
 function instruct(next) {
   const previous = instruction;
-  instruction = document.body.dataset.instruction = next;
+  instruction = next;
   for (const pictogram of document.querySelectorAll(".pictogram")) {
     pictogram.toggleAttribute("hidden", pictogram.dataset.for !== next);
   }
