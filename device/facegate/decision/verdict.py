@@ -63,6 +63,7 @@ class Guidance(StrEnum):
     CENTRE_FACE = "centre_face"
     ONE_AT_A_TIME = "one_at_a_time"
     REMOVE_COVERING = "remove_covering"
+    UNCOVER_BROW = "uncover_brow"
     HOLD_STILL = "hold_still"
     OPEN_MOUTH = "open_mouth"
     DONE = "done"

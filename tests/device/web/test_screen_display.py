@@ -90,6 +90,12 @@ def test_the_shipped_languages_are_translated_and_each_key_is_documented():
     assert [key for key in KEYS if f"`{key}`" not in (ROOT / "docs/screen.md").read_text()] == []
 
 
+@pytest.mark.parametrize(("tag", "shown"), [("FR-ca", "Écartez cheveux"), ("nl", "Hold still")])
+def test_texts_written_before_the_prompt_for_the_brow_still_work(tmp_path, tag, shown):
+    (path := tmp_path / "texts.toml").write_text(ENGLISH.replace("[en]", f"[{tag}]").replace("uncover_brow =", "#"))
+    assert read_languages(path)[0].texts["uncover_brow"].startswith(shown)
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -40,8 +40,11 @@ def _language(path: Path, tag: str, table: object) -> Language:
             raise InputError(f"{path}: [{tag}] has the unknown key {key!r}; {advice}")
         if not isinstance(text, str) or not text.strip():
             raise InputError(f"{path}: [{tag}] {key} must be some text in quotes")
-    if missing := [key for key in KEYS if key not in table]:
+    if missing := [key for key in KEYS if key not in table and key != Guidance.UNCOVER_BROW]:
         raise InputError(f"{path}: [{tag}] lacks {', '.join(missing)}; copy the shipped lines from {SHIPPED_TEXTS}")
+    if Guidance.UNCOVER_BROW not in table:  # as in a file that was written before there was this prompt
+        shipped = tomllib.loads(read_text(SHIPPED_TEXTS)).get(tag.split("-")[0].lower(), {})
+        table[Guidance.UNCOVER_BROW.value] = shipped.get(Guidance.UNCOVER_BROW, table[Guidance.HOLD_STILL])
     letters = Counter(map(unicodedata.bidirectional, "".join(table.values())))
     return Language(tag, table, "rtl" if letters["R"] + letters["AL"] > letters["L"] else "ltr")
 
