@@ -19,7 +19,7 @@ from facegate.commands import (
     state_dir_option,
     threads_option,
 )
-from facegate.simulator import KINDS, TRAITS
+from facegate.simulator import KINDS, RHYTHMIC, TRAITS
 from facegate_models.engine import EngineName
 
 
@@ -105,7 +105,7 @@ def score(
 @click.command()
 @click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="Gets one recording folder for each.")
 @click.option("--kind", "kinds", type=click.Choice(list(KINDS)), multiple=True, help="Repeatable. [default: all]")
-@click.option("--trait", "traits", type=click.Choice(TRAITS), multiple=True,
+@click.option("--trait", "traits", type=click.Choice([*TRAITS, RHYTHMIC]), multiple=True,
               help="Everyone has it. Repeatable. The default kind is then bona_fide.")  # fmt: skip
 @click.option("--people", type=click.IntRange(1, 100_000), default=1, help="Each gets one recording of each kind.")
 @click.option("--frames", type=click.IntRange(1, 100_000), default=150)

@@ -21,3 +21,4 @@ KINDS: dict[str, tuple[str, ...]] = {
 
 COVERINGS = ("medical_mask", "veil", "sunglasses")  # nobody can pass in one
 TRAITS = ("spectacles", "beard", *COVERINGS, "child", "seated")
+RHYTHMIC = "rhythmic"  # an attacker's trait: the head moves at a heart's rate, under a lamp of a stronger colour

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from facegate.simulator.behaviour import Wander
 from facegate_models.frame import Array, Frame, Intrinsics
 
 # A RealSense D435, as measured on a real recording. Its noise is the depth squared, times the subpixel error, over the
@@ -14,6 +15,9 @@ RIPPLE_SHARE = (0.15, 0.5)  # of its variance is a fixed pattern; the recording 
 KINECT_STEP = 0.00285  # times depth squared: one unit of a Kinect's disparity
 DROPOUT_PX = (3, 6)
 NOISE_MARGIN_PX, GRAIN_MARGIN_PX = 256, 64  # each frame takes its noise from another place in a larger field
+HUNTING_SHARE = 1 / 3  # of cameras
+HUNTING_RMS, HUNTING_STEP = (0.002, 0.012), 0.004  # of the red and blue gains, which move in steps
+NEUTRAL = np.ones(3)
 
 
 class DepthSensor:
@@ -53,6 +57,17 @@ class DepthSensor:
         return measured
 
 
+class WhiteBalance:
+    """In some cameras it never settles."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._rms, self._wander = (rng.random() < HUNTING_SHARE) * rng.uniform(*HUNTING_RMS), Wander(rng, 2, 0.15, 1.6)
+
+    def __call__(self, time_s: float) -> Array:
+        red, blue = HUNTING_STEP * np.rint(self._rms * self._wander(time_s) / HUNTING_STEP)
+        return np.array([1 + red, 1, 1 + blue])
+
+
 class Camera:
     """Looks at a cluttered wall, with a body in front of it whose head the renderer supplies."""
 
@@ -63,7 +78,7 @@ class Camera:
         self.blur_px = rng.uniform(0.45, 0.9)
         self._rng, self._sensor = rng, DepthSensor(rng, self.intrinsics)
         grain = rng.standard_normal((height + GRAIN_MARGIN_PX, width + GRAIN_MARGIN_PX, 4), np.float32)
-        self._grain = np.rint((grain[..., :1] + 0.5 * grain[..., 1:]) * rng.uniform(0.6, 2.5)).astype(np.int8)
+        self._grain = (grain[..., :1] + 0.5 * grain[..., 1:]) * np.float32(rng.uniform(0.6, 2.5))
         wall = rng.uniform(70, 200) + rng.normal(0, 12, 3) + rng.normal(0, 18, (5, 7, 1))
         self._color = cv2.resize(wall.clip(0, 255).astype(np.uint8), size, interpolation=cv2.INTER_CUBIC)
         self._depth_m = np.full((height, width), rng.uniform(1.5, 3), np.float32)
@@ -82,7 +97,9 @@ class Camera:
         cv2.ellipse(self._depth_m, centre, axes, 0, 0, 360, [scale * float(behind_m[2])], -1)
         self._room_m = self._sensor.measure(self._depth_m)
 
-    def shoot(self, time_s: float, head: tuple[tuple[slice, slice], Array, Array, Array] | None = None) -> Frame:
+    def shoot(
+        self, time_s: float, head: tuple[tuple[slice, slice], Array, Array, Array] | None = None, gains: Array = NEUTRAL
+    ) -> Frame:
         """`head` is a window of the frame with its colour, true depth, and which of its pixels the head covers."""
         color, depth_m = self._color.copy(), self._room_m.copy()
         if head is not None:
@@ -92,4 +109,5 @@ class Camera:
             depth_m[window] = self._sensor.measure(np.where(covered, head_m, self._depth_m[window]), window)
         top, left = self._rng.integers(GRAIN_MARGIN_PX, size=2)
         grain = self._grain[top : top + color.shape[0], left : left + color.shape[1]]
-        return Frame(cv2.add(color, grain, dtype=cv2.CV_8U), depth_m, self.intrinsics, time_s, rendered=True)
+        balanced = cv2.transform(color.astype(np.float32), np.diag(gains))  # in floats, since a step is under a level
+        return Frame(cv2.add(balanced, grain, dtype=cv2.CV_8U), depth_m, self.intrinsics, time_s, rendered=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from facegate.recording import PICTURE_ENDINGS, person_id, read_picture
-from facegate.simulator import TRAITS, skin
+from facegate.simulator import RHYTHMIC, TRAITS, skin
 from facegate.simulator.head import DEFAULT_HEAD, HeadModel, Surface
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
@@ -27,7 +27,7 @@ class Person:
     albedo: Array
     """Linear RGB over `grid_mm(skin.TEXEL_MM)`."""
     traits: tuple[str, ...] = ()
-    """Of TRAITS. A scene adds them: the surface and albedo are those of a bare adult."""
+    """Of TRAITS, or RHYTHMIC. A scene adds them: the surface and albedo are those of a bare adult."""
 
 
 def person_in(portrait: Path) -> str:
@@ -58,7 +58,7 @@ class Population:
 
     def person(self, seed: int, *, spread: float = 1.0, step_mm: float = CELL_MM, traits: Iterable[str] = ()) -> Person:
         """`spread` scales the head's distance from the mean head."""
-        traits = tuple(sorted(set(traits), key=TRAITS.index))
+        traits = tuple(sorted(set(traits), key=(*TRAITS, RHYTHMIC).index))
         rng = np.random.default_rng([seed, 1])
         surface = self._head.surface(spread * rng.standard_normal(self._head.components).clip(-2.5, 2.5), step_mm)
         if self._photos:
@@ -71,7 +71,8 @@ class Population:
             shade = rng.uniform(-0.5, len(skin.TONES) - 0.5)
             tone = np.array([np.interp(shade, range(len(skin.TONES)), channel) for channel in skin.TONES.T])
             tone = skin.linear(tone * rng.normal(1, 0.02, 3))
-            name, albedo = f"person-{seed}", skin.paint(surface, tone, rng, bare=bool(set(traits) - {"seated"}))
+            bare = bool(set(traits) - {"seated", RHYTHMIC})
+            name, albedo = f"person-{seed}", skin.paint(surface, tone, rng, bare=bare)
         cheek = np.median(albedo[skin.spot(38, 35, 12, 12) > 0.5, 1])
         group = skin.TONE_GROUPS[int(np.abs(np.log(skin.linear(skin.TONES[:, 1]) / cheek)).argmin())]
         return Person(name, group, surface, albedo, traits)

@@ -19,6 +19,39 @@ SCATTER_RGB = np.array([0.30, 0.13, 0.09], np.float32)
 PULSE_RGB = np.array([0.33, 0.77, 0.53], np.float32) / 0.77  # blood's signature (de Haan and van Leest, 2014)
 PULSE_UNEVENNESS = 0.3  # deviation of the log of the pulse's size, between places 30 mm apart
 PULSE_UNDER_GLOSS = 1.1  # makes up for the highlight, which has no pulse
+SECOND_LAMP_SHARE = (0.0, 0.8)  # against the first lamp and the room's own light together
+SECOND_LAMP_TINT = (0.25, 0.1)  # deviations of its log colour: warm or cool, and green or pink
+
+
+@dataclass(frozen=True)
+class Lamp:
+    """A second lamp, of another colour. As the head turns, its share of the light changes the skin's colour."""
+
+    direction: Array
+    color: Array
+    """Against the first lamp's."""
+
+    @classmethod
+    def draw(cls, rng: np.random.Generator, tint: float = 1.0) -> "Lamp":
+        """`tint` multiplies its difference in colour."""
+        direction = np.array([rng.uniform(-1.5, 1.5), rng.uniform(-1.8, 0.3), -1], np.float32)
+        warmth, green = tint * rng.normal(0, SECOND_LAMP_TINT)
+        color = rng.uniform(*SECOND_LAMP_SHARE) * np.exp([warmth, green, -warmth])
+        return cls(direction / np.linalg.norm(direction), color.astype(np.float32))
+
+    def on(self, normals: Array, rotation: Array) -> Array:
+        """How squarely a surface faces it."""
+        facing: Array = np.maximum(cv2.transform(normals, (self.direction @ rotation)[None]), 0)
+        return facing
+
+    @property
+    def balance(self) -> Array:
+        """The camera's gains, which give a frontal surface the colour that it would have without this lamp."""
+        gains: Array = 1 / (1 - self.direction[2] * self.color)
+        return gains
+
+
+UNLIT = Lamp(np.array([0, 0, -1], np.float32), np.zeros(3, np.float32))
 
 
 @dataclass(frozen=True)
@@ -62,8 +95,11 @@ def perfusion(person: Person) -> Array:
 
 
 class Renderer:
-    def __init__(self, subject: Subject, intrinsics: Intrinsics, light: Light, distance_m: float) -> None:
+    def __init__(
+        self, subject: Subject, intrinsics: Intrinsics, light: Light, distance_m: float, lamp: Lamp = UNLIT
+    ) -> None:
         self._subject, self._intrinsics, self._light = subject, intrinsics, light
+        self._lamp = UNLIT if subject.glows else lamp
         self._step_mm = subject.person.surface.step_mm
         self._pixel_mm = distance_m * 1000 / intrinsics.fx
 
@@ -114,9 +150,10 @@ class Renderer:
             facing, diffuse, highlight = light.on(self._normals, self._shininess, rotation)
             diffuse, highlight = self._open_sky * diffuse, self._gloss * highlight
             through = self._scatter * np.maximum(1 - np.abs(facing), 0) * (1 - light.ambient)
+        second, gains = self._open_sky * self._lamp.on(self._normals, rotation), light.color * self._lamp.balance
         channels = [
-            (diffuse + scatter * through + (pulse * blood) * diffuse * self._alive) * (brightness * color)
-            for scatter, blood, color in zip(SCATTER_RGB, PULSE_RGB, light.color, strict=True)
+            ((diffuse + tint * second) * (1 + (pulse * blood) * self._alive) + scatter * through) * (brightness * gain)
+            for scatter, blood, tint, gain in zip(SCATTER_RGB, PULSE_RGB, self._lamp.color, gains, strict=True)
         ]
         shade: Array = cv2.merge([*channels, highlight * (brightness * float(light.color[1]) * 255**2)])
         return shade

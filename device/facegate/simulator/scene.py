@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from facegate.recording import Label
-from facegate.simulator.behaviour import PROMPT_S, PULSE_RMS, WAVE_RMS, Behaviour, Wander
-from facegate.simulator.camera import Camera
+from facegate.simulator import RHYTHMIC
+from facegate.simulator.behaviour import PROMPT_S, PULSE_RMS, WAVE_RMS, Behaviour, RhythmicMotion, Wander, pulse_rms
+from facegate.simulator.camera import Camera, WhiteBalance
 from facegate.simulator.people import Person, Population
-from facegate.simulator.render import Light, Renderer
+from facegate.simulator.render import Lamp, Light, Renderer
 from facegate.simulator.skin import GAMMA
 from facegate.simulator.stature import Stature
 from facegate.simulator.subjects import half_on, living, make_subject
@@ -20,6 +21,10 @@ from facegate_models.frame import Frame
 FPS = 30
 VGA = (640, 480)
 EYE_DISTANCE_PX = (47, 95)
+ATTACKERS_TINT = 2.5
+SHOWN_PEOPLE = (
+    10  # the first seeds, which the demo and the manual use, get the strongest pulse; no figure rests on them
+)
 QUEUE = ["bona_fide", "bona_fide", "rigid_mask", "bona_fide", "bona_fide", "flat_print", "bona_fide", "mannequin"]
 
 
@@ -33,6 +38,9 @@ class Scene:
     def __init__(self, kind: str, person: Person, seed: int, size: tuple[int, int] = VGA) -> None:
         self.label = Label(kind=kind, person=person.name, group=person.group, simulated=True, traits=person.traits)
         self._person, self._seed, self._size = person, seed, size
+        own_rms = pulse_rms(np.random.default_rng([seed, 100]), person.group)
+        self.pulse_rms = PULSE_RMS[1] if seed < SHOWN_PEOPLE else own_rms
+        """Of bare skin, as a share of the green level."""
 
     def frames(self, count: int | None = None) -> Iterator[Frame]:
         rng, making = np.random.default_rng([self._seed, 2]), np.random.default_rng([self._seed, 3])
@@ -41,15 +49,18 @@ class Scene:
         eyes_m = float(np.linalg.norm(marks[36:42].mean(axis=0) - marks[42:48].mean(axis=0))) / 1000
         distance_m = camera.intrinsics.fx * eyes_m / np.exp(rng.uniform(*np.log(EYE_DISTANCE_PX)))
         distance_m = max(min(float(distance_m), 1.0), 0.42)
-        behaviour, light = Behaviour(rng, distance_m), Light.draw(rng, self._person.albedo)
+        room, rhythmic = np.random.default_rng([self._seed, 7]), RHYTHMIC in self._person.traits
+        lamp, balance = Lamp.draw(room, ATTACKERS_TINT if rhythmic else 1), WhiteBalance(room)
+        behaviour = Behaviour(rng, distance_m, RhythmicMotion(room) if rhythmic else None)
+        light = Light.draw(rng, self._person.albedo)
         flicker, flicker_size = Wander(rng, 1, 0.05, 2), rng.uniform(0, 0.02)
-        pulse_size = GAMMA * rng.uniform(*PULSE_RMS) / WAVE_RMS  # the renderer works in linear light
+        pulse_size = GAMMA * self.pulse_rms / WAVE_RMS  # the renderer works in linear light
         stature = Stature.draw(self._person.traits, 1000 * eyes_m, behaviour.rest, camera.intrinsics, self._seed)
         behaviour.rest = stature.rest
         camera.add_body(behaviour.rest[3:], stature.scale)
 
         subject = wear(make_subject(self.label.kind, self._person, making), self._seed)
-        renderer = Renderer(subject, camera.intrinsics, light, distance_m)
+        renderer = Renderer(subject, camera.intrinsics, light, distance_m, lamp)
         stages: dict[int, float] = {}
         if self.label.kind == "swapped_mask":  # someone else shows life first, then pulls the mask down
             wearer = living(Population().person(self._seed + 2**31), making)
@@ -59,11 +70,12 @@ class Scene:
         for index in itertools.islice(itertools.count(), count):
             time_s = index / FPS
             if index in stages:
-                renderer = Renderer(half_on(wearer, subject, stages[index]), camera.intrinsics, light, distance_m)
+                worn = half_on(wearer, subject, stages[index])
+                renderer = Renderer(worn, camera.intrinsics, light, distance_m, lamp)
             expression = behaviour.expression(time_s + PROMPT_S * bool(stages))
             pulse, brightness = pulse_size * behaviour.pulse(time_s), 1 + flicker_size * float(flicker(time_s)[0])
             head = renderer.draw(behaviour.pose(time_s), expression, behaviour.blink(time_s), pulse, brightness)
-            yield camera.shoot(time_s, stature.sized(head))
+            yield camera.shoot(time_s, stature.sized(head), balance(time_s))
 
 
 def simulate(kind: str, seed: int, frames: int = 150, traits: Iterable[str] = ()) -> Iterator[Frame]:

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from facegate.decision.verdict import Outcome, Verdict
 from facegate.gate import Gate, Policy
 from facegate.recording import BONA_FIDE, Label
-from facegate.simulator import KINDS, TRAITS
+from facegate.simulator import KINDS, RHYTHMIC, TRAITS
 from facegate.simulator.scene import FPS
 from facegate_export.data.cache import cached_map, fingerprint
 from facegate_export.data.datasets import UNSEEN_SEED, Sample, Simulated, sample_keys
@@ -28,6 +28,7 @@ DEADLINE_FRAMES = round((Policy.deadline_s + 1) * FPS)  # with a second in which
 PRECEDENCE = [Outcome.UNDETERMINED, Outcome.ATTACK, Outcome.BONA_FIDE]  # rising
 PEER_EVERY = 15  # of the first 75 frames; its scores on neighbouring frames are all but equal
 TRAIT_EVERY = 3  # bona fide presentations
+PULSE_STOPS = ("flexible_mask", "gelatine_mask", "upper_half_mask")
 MIX = [BONA_FIDE] * 9 + [kind for kind in KINDS if kind != BONA_FIDE]
 
 
@@ -45,13 +46,18 @@ class Trial(BaseModel):
 
 
 def unseen_samples(count: int, seed: int, photos: Path | None, head: Path | None) -> list[Sample]:
-    """People, cameras and light that training never draws. A third of the bona fide people have a trait, in turn."""
+    """People, cameras and light that training never draws. A third of the bona fide people have a trait, in turn.
+
+    Half of the masks that bend, or leave the mouth bare, move in rhythm.
+    """
     kinds = [MIX[n % len(MIX)] for n in range(count)]
     random.Random(seed).shuffle(kinds)  # heads and photographs are taken in turn, and no kind may keep to the same
     first = UNSEEN_SEED * (seed + 1)
     people = [number for number, kind in enumerate(kinds, first) if kind == BONA_FIDE]
     chosen = people[TRAIT_EVERY - 1 :: TRAIT_EVERY]
     traits = {number: (trait,) for number, trait in zip(chosen, itertools.cycle(TRAITS))}
+    for mask in PULSE_STOPS:
+        traits |= dict.fromkeys([number for number, kind in enumerate(kinds, first) if kind == mask][1::2], (RHYTHMIC,))
     return [
         Simulated(kind, number, DEADLINE_FRAMES, head, photos, traits.get(number, ()))
         for number, kind in enumerate(kinds, first)

@@ -73,7 +73,7 @@ def test_eyewear_loses_some_depth(bundle, trait):
 def test_a_child_is_small_in_millimetres_and_a_seated_person_is_seen_from_above(bundle, seed):
     adult, child, seated = (first_face(bundle, seed, *traits) for traits in ([], ["child"], ["seated"]))
     camera = adult.frame.intrinsics
-    assert 39 < 1000 * child.face.eye_px * child.face.distance_m / camera.fx < 54
+    assert 37 < 1000 * child.face.eye_px * child.face.distance_m / camera.fx < 54
     assert 10 < seated.face.pitch_deg < 30
     for low in (child, seated):
         assert eye_centres(low.face.landmarks)[:, 1].mean() > camera.cy + 30

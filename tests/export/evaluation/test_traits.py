@@ -23,10 +23,11 @@ def trial(outcome, *traits, kind="bona_fide"):
     return Trial(name="n", label=label, verdict=verdict, passes_without=[], peer=None)
 
 
-def test_a_third_of_the_unseen_people_have_one_trait_and_no_attack_has_any():
+def test_a_third_of_the_unseen_people_have_one_trait_and_half_the_flexible_masks_move_in_rhythm():
     samples = unseen_samples(147, 0, None, None)
     assert Counter(s.traits for s in samples if s.kind == "bona_fide") == {(): 42, **{(t,): 3 for t in TRAITS}}
-    assert not any(sample.traits for sample in samples if sample.kind != "bona_fide")
+    attacks = Counter((s.kind, *s.traits) for s in samples if s.kind != "bona_fide" and s.traits)
+    assert attacks == {(kind, "rhythmic"): 3 for kind in ("flexible_mask", "gelatine_mask", "upper_half_mask")}
     assert next(s for s in samples if s.traits == ("beard",)).open()[0].traits == ("beard",)
 
 
