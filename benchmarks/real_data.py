@@ -15,8 +15,9 @@ from facegate_export.data.portraits import Portrait
 from facegate_export.evaluation.peer import load_peer
 from facegate_models.bundle import Bundle
 from rigs import real
+from rigs.false_pulses import under_pulsing_lamp
 from rigs.flawed import FLAWED, flawed
-from rigs.footage import back_and_forth, give_pulse, make_bloodless, under_pulsing_lamp
+from rigs.footage import back_and_forth, give_pulse, make_bloodless
 
 DEFAULTS, WITHOUT_PULSE = Policy(), Policy(require_pulse=False)
 

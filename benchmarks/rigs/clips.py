@@ -31,6 +31,11 @@ def zoomed(color, zoom):
     return cv2.resize(color, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
 
 
+def fitted(color, side_px):
+    """No larger than that."""
+    return zoomed(color, min(side_px / max(color.shape), 1))
+
+
 def bordered(color, width_px, grey=None):
     """Some clips are cropped so closely that the chin touches the edge. Without a grey level, the edge is repeated."""
     kind = cv2.BORDER_REPLICATE if grey is None else cv2.BORDER_CONSTANT

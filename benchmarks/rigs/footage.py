@@ -87,14 +87,7 @@ def make_bloodless(frames: Iterable[Frame], *, hole_mm: float | None = None, see
             openings = [landmarks[outline, :2] for outline in (marks.LEFT_EYE, marks.RIGHT_EYE, marks.LIPS)]
             cover *= 1 - _filled(frame, openings, hole_mm * pixels_a_mm)
         painted = tints * cv2.transform(color, np.full((3, 3), 1 / 3))
-        yield _rounded(frame, cv2.blendLinear(painted, color, cover, 1 - cover), rng)
-
-
-def under_pulsing_lamp(frames: Iterable[Frame], bpm: float = 72, rms: float = 0.006, seed: int = 0) -> Iterator[Frame]:
-    """The whole picture changes colour as skin does with a pulse. `rms` is a share of the green level."""
-    rng = np.random.default_rng(seed)
-    for frame in frames:
-        yield _rounded(frame, _flushed(frame, bpm, rms), rng)
+        yield rounded(frame, cv2.blendLinear(painted, color, cover, 1 - cover), rng)
 
 
 def give_pulse(frames: Iterable[Frame], bpm: float = 69, rms: float = 0.002, seed: int = 0) -> Iterator[Frame]:
@@ -104,9 +97,16 @@ def give_pulse(frames: Iterable[Frame], bpm: float = 69, rms: float = 0.002, see
         if landmarks is None:
             yield frame
             continue
-        cover = _skin(frame, landmarks)
-        color = cv2.blendLinear(_flushed(frame, bpm, rms), frame.color.astype(np.float32), cover, 1 - cover)
-        yield _rounded(frame, color, rng)
+        cover, color = _skin(frame, landmarks), frame.color.astype(np.float32)
+        flushed = cv2.transform(color, np.diag(1 + rms * beat(frame.time_s, bpm) * PULSE_RGB))
+        yield rounded(frame, cv2.blendLinear(flushed, color, cover, 1 - cover), rng)
+
+
+def dimmed(frames: Iterable[Frame], share: float = 1 / 3, noise_levels: float = 2.0) -> Iterator[Frame]:
+    """Every level is multiplied by that share, and each channel of each pixel gets noise of its own."""
+    rng = np.random.default_rng(0)
+    for frame in frames:
+        yield rounded(frame, frame.color * np.float32(share), rng, noise_levels)
 
 
 def _skin(frame: Frame, landmarks: Array) -> Array:
@@ -114,15 +114,15 @@ def _skin(frame: Frame, landmarks: Array) -> Array:
     return _filled(frame, [cv2.convexHull(landmarks[:, :2].astype(np.float32))[:, 0]], margin_px)
 
 
-def _flushed(frame: Frame, bpm: float, rms: float) -> Array:
-    phase = 2 * np.pi * bpm / 60 * frame.time_s
-    wave = (np.sin(phase) + HARMONIC * np.sin(2 * phase + 1)) / WAVE_RMS
-    return cv2.transform(frame.color.astype(np.float32), np.diag(1 + rms * wave * PULSE_RGB))
+def beat(time_s: float, bpm: float) -> float:
+    """A pulse's wave, with an RMS of 1."""
+    phase = 2 * np.pi * bpm / 60 * time_s
+    return float(np.sin(phase) + HARMONIC * np.sin(2 * phase + 1)) / WAVE_RMS
 
 
-def _rounded(frame: Frame, color: Array, rng: np.random.Generator) -> Frame:
-    dither = (rng.random(color.shape, np.float32) - 0.5) * (12**0.5 * DITHER_LEVELS)
-    return replace(frame, color=np.rint(color + dither).clip(0, 255).astype(np.uint8))
+def rounded(frame: Frame, color: Array, rng: np.random.Generator, noise_levels: float = DITHER_LEVELS) -> Frame:
+    dither = (rng.random(color.shape, np.float32) - 0.5) * (12**0.5 * noise_levels)
+    return replace(frame, color=cv2.add(color, dither, dtype=cv2.CV_8U))
 
 
 def _filled(frame: Frame, outlines: list[Array], margin_px: float) -> Array:

@@ -18,7 +18,7 @@ from facegate_models.face.tracker import Tracker
 from facegate_models.frame import Frame, Intrinsics
 from facegate_models.morph.portrait import Portrait
 from rigs.captures import gains
-from rigs.clips import bordered, read_clip, zoomed
+from rigs.clips import bordered, fitted, read_clip, zoomed
 from rigs.footage import back_and_forth, freeze_skin
 from rigs.portrait_files import encoded
 
@@ -61,7 +61,7 @@ def real_clip(shared, name, depth=give_depth, seconds=10, at_least=120):
     """At most 640 pixels a side, with a border. A short one is played back and forth."""
 
     def framed(color):
-        return bordered(zoomed(color, min(640 / max(color.shape), 1)), BORDER_PX)
+        return bordered(fitted(color, 640), BORDER_PX)
 
     frames, fps = read_clip(shared, name, framed, seconds)
     frames = list(depth(frames))

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facegate.simulator.behaviour import PULSE_BPM, PULSE_RMS
+from facegate.simulator.behaviour import PULSE_BPM, pulse_rms
 from facegate_models.cues.pulse import Pulse
 from facegate_models.cues.pulse.blood import BLOOD_RGB
-from facegate_models.cues.pulse.patches import REGION, REGIONS, ROOM_GRID, SAMPLE_HZ
+from facegate_models.cues.pulse.patches import PATCHES, POSE, REGION, REGIONS, ROOM_GRID, SAMPLE_HZ, X_MM
 from facegate_models.face.stream import FaceStream
 from rigs.clips import bordered, played_for
 
@@ -47,11 +47,12 @@ def first_pulse(frames, bundle, suspicions=(0.0,), read_every=READ_EVERY):
     return list(found.values())
 
 
-def noise_passes(seed, bundle, bare=(), suspicions=(0.0,), read_every_s=0.2, seconds=10):
+def noise_passes(seed, bare=(), suspicions=(0.0,), read_every_s=0.5, seconds=10):
     """For each suspicion in rising order, whether a mask of random patch colours passes.
 
     The noise is as large as in a compressed clip of someone talking, so chance can reach a pulse's size. Part of it
-    is shared within regions and between them, and the room is blank. The `bare` regions have a true pulse.
+    is shared within regions and between them, most of all in brightness. No motion or room explains any of it.
+    The `bare` regions have a true pulse.
     """
     rng, samples = np.random.default_rng(seed), seconds * SAMPLE_HZ + 1
 
@@ -61,14 +62,16 @@ def noise_passes(seed, bundle, bare=(), suspicions=(0.0,), read_every_s=0.2, sec
 
     own = noise(len(REGION)) * rng.lognormal(0, 0.4, (len(REGION), 1))
     shared = rng.uniform(0, 0.3) * noise(len(REGIONS))[:, REGION] + rng.uniform(0, 0.3) * noise(1)
+    shared += rng.uniform(0, 1) * (noise(1) + noise(len(REGIONS))[:, REGION] / 2)[..., :1]
     time_s = np.arange(samples) / SAMPLE_HZ
-    wave = rng.uniform(*PULSE_RMS) * 2**0.5 * np.sin(2 * np.pi * rng.uniform(*PULSE_BPM) / 60 * time_s)
+    wave = pulse_rms(rng, "I") * 2**0.5 * np.sin(2 * np.pi * rng.uniform(*PULSE_BPM) / 60 * time_s)
     pulse = wave[:, None, None] * np.isin(REGION, bare)[:, None] * BLOOD_RGB
-    skin = np.log([170, 120, 100]) + PATCH_NOISE * (own + shared) + pulse
-    pose, room = np.zeros((samples, 7)), np.zeros((samples, 3 * np.prod(ROOM_GRID)))
-    rows = np.column_stack([np.ones(samples), pose, skin.reshape(samples, -1), room]).astype(np.float32)
+    head = np.tile(np.log([170, 120, 100]), (samples, len(X_MM), 1))
+    head[:, PATCHES] += PATCH_NOISE * (own + shared) + pulse
+    pose, room = np.zeros((samples, 7 + POSE)), np.zeros((samples, 3 * np.prod(ROOM_GRID)))
+    rows = np.column_stack([np.ones(samples), pose, *[head.reshape(samples, -1)] * 2, room]).astype(np.float32)
 
-    cue, passed = Pulse(bundle), dict.fromkeys(suspicions, False)
+    cue, passed = Pulse(None), dict.fromkeys(suspicions, False)
     for index, row in enumerate(rows):
         cue.history.add(time_s[index], row)
         if index % round(read_every_s * SAMPLE_HZ) == 0:

@@ -170,6 +170,9 @@ class Gate:
             return Guidance.LOOK_AT_CAMERA
         if advice := capture_advice(tracked, self.nearest_m):
             return advice
-        wanted = self._open.evidence is None or self._open.evidence.wants_open_mouth
+        evidence = self._open.evidence
+        if evidence and evidence.wants_bare_brow and not evidence.wants_open_mouth:
+            return Guidance.UNCOVER_BROW
+        wanted = evidence is None or evidence.wants_open_mouth
         waited = tracked.frame.time_s - self._track_since_s >= PROMPT_AFTER_S
         return Guidance.OPEN_MOUTH if waited and wanted else Guidance.HOLD_STILL

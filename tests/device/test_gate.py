@@ -51,7 +51,8 @@ def test_rigid_artefacts_show_no_life_whatever_their_reflectance(bundle, kind):
 
 def test_a_half_mask_shows_life_but_also_its_edge(bundle):
     (verdict,) = judge(bundle, simulate("upper_half_mask", 0, 130), NO_REFLECTANCE)
-    assert (verdict.outcome, verdict.reasons) == ("undetermined", ("mask_edge", "no_pulse"))
+    assert (verdict.outcome, verdict.reasons[0], verdict.reasons[-1]) == ("undetermined", "mask_edge", "no_pulse")
+    assert "no_sign_of_life" not in verdict.reasons
 
 
 @pytest.mark.parametrize("depth", [None, 0.0, np.nan, np.inf])

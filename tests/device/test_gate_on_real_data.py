@@ -4,7 +4,8 @@ import pytest
 
 from facegate.gate import Gate, Policy
 from rigs import real
-from rigs.footage import give_pulse, make_bloodless, under_pulsing_lamp
+from rigs.false_pulses import under_pulsing_lamp
+from rigs.footage import give_pulse, make_bloodless
 
 NO_REFLECTANCE = Policy(reflectance_threshold=1 - 1e-12, require_pulse=False)
 WITHOUT_PULSE = Policy(require_pulse=False)  # compression has removed it from most of the clips
@@ -56,7 +57,7 @@ def test_a_cut_to_another_person_ends_the_presentation(shared, bundle):
 
 
 def test_by_default_a_real_person_passes_with_a_pulse_and_their_flexible_mask_does_not(shared, bundle):
-    frames = list(real.real_clip(shared, "speech_1"))
+    frames = list(real.real_clip(shared, "expressions_beard"))
     assert outcomes(bundle, give_pulse(frames)) == ["bona_fide"]
     mask = list(make_bloodless(frames))
     assert outcomes(bundle, mask, WITHOUT_PULSE) == ["bona_fide"]

@@ -51,6 +51,10 @@ class Evidence:
         return any(cue.wants_open_mouth for cue in self._required)
 
     @property
+    def wants_bare_brow(self) -> bool:
+        return any(cue.wants_bare_brow for cue in self._required)
+
+    @property
     def watches_mouth(self) -> bool:
         return any(cue.watches_mouth for cue in self._required)
 

@@ -107,7 +107,11 @@ def assess(readings: Mapping[Cue, Reading], too_little: list[str], poor: Sequenc
         sound = {cue: _supported(cue, reading) for cue, reading in sound.items()}
     required = [cue for cue in readings if policy.requires(cue) and cue.active]
     settled = {reason for cue in sound if cue in required or not sound[cue].lacks for reason in cue.settles}
-    lacks = [reason for cue in required if cue in sound for reason in sound[cue].lacks if reason not in settled]
+    asked = [cue for cue in required if cue in sound]
+    hints = [reason for cue in asked if cue.alarms for reason in sound[cue].lacks]  # no excuse may hide a mask's edge
+    causes = [reason for cue in asked for reason in sound[cue].causes]
+    unproven = [reason for cue in asked if not cue.alarms for reason in sound[cue].lacks]
+    lacks = [reason for reason in (*hints, *causes, *unproven) if reason not in settled]
     missing = [*[Reason.INTERNAL_FAULT] * (len(sound) < len(readings)), *too_little, *lacks]
     scores = Cues.model_validate({cue.name: reading.score for cue, reading in sound.items()})
     return Assessment(

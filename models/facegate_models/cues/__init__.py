@@ -28,6 +28,8 @@ class Reading:
     """For a cue that never alarms: the share of the way to the threshold by which it moves the PAD score."""
     suspicion: float = 0.0
     """From 0 to 1, short of an alarm: how much more proof of life the cues after this one should ask for."""
+    causes: tuple[str, ...] = ()
+    """Reasons that say why it lacks something. They come before any missing proof of life."""
 
 
 class Cue(ABC):
@@ -74,6 +76,11 @@ class Cue(ABC):
     @property
     def wants_open_mouth(self) -> bool:
         """The traveller is prompted for this, so it must not depend on an alarm."""
+        return False
+
+    @property
+    def wants_bare_brow(self) -> bool:
+        """Also a prompt."""
         return False
 
     @property

@@ -53,6 +53,8 @@ class Face:
     distance_m: float | None
     depth_fill: float
     """The share of the face that returned depth in this frame."""
+    followed: Array | None = None
+    """Where the mesh ran: `to_image` as it was followed from the frame before, without the mesh's jump."""
 
     @property
     def box(self) -> tuple[int, int, int, int]:
@@ -190,7 +192,7 @@ class Tracker:
         if finely := frame.time_s - self._searched_finely_s >= FINE_SEARCH_EVERY_S:
             self._searched_finely_s = frame.time_s
         mesh = self._find(frame, finely=finely)
-        return self._measure(frame, mesh, after_break=True) if mesh else None
+        return self._measure(frame, mesh, None, after_break=True) if mesh else None
 
     def _follow(self, frame: Frame, last: Face) -> Face | None:
         assert self._meshed is not None
@@ -211,15 +213,17 @@ class Tracker:
             mesh = self._networks.fit(frame.color, Square.around(mesh.landmarks))
         if (found := mesh if mesh.found else self._find(frame)) is None:
             return None
-        return self._measure(frame, found, after_break=not square.holds(Square.around(found.landmarks)))
+        after_break = not square.holds(Square.around(found.landmarks))
+        followed = to_image if match > MIN_ALIGNMENT and not after_break else None
+        return self._measure(frame, found, followed, after_break=after_break)
 
-    def _measure(self, frame: Frame, mesh: Mesh, *, after_break: bool) -> Face:
+    def _measure(self, frame: Frame, mesh: Mesh, followed: Array | None, *, after_break: bool) -> Face:
         landmarks = mesh.landmarks
         to_image = similarity_2d(marks.mean_shape_mm()[marks.STEADY], landmarks[marks.STEADY])
         thumbnail = THUMBNAIL.cut(frame.color, to_image)
         (yaw, pitch), eye_px = marks.pose_deg(landmarks).tolist(), marks.eye_distance(landmarks)
-        depth = self._depth(frame, landmarks)
-        face = Face(after_break, True, landmarks, to_image, thumbnail, yaw, pitch, eye_px, mesh.presence, *depth)
+        measures = yaw, pitch, eye_px, mesh.presence, *self._depth(frame, landmarks)
+        face = Face(after_break, True, landmarks, to_image, thumbnail, *measures, followed)
         self._meshed, self._meshed_s = (face, Aligner(cv2.cvtColor(thumbnail, cv2.COLOR_RGB2GRAY))), frame.time_s
         return face
 

@@ -28,7 +28,7 @@ def visit(person, monkeypatch, recorded):
     """Gives the name of a recording of the empty gate and then a person. Its frames never go to disk."""
     stand_in = recorded(person[:1])
 
-    def record(frames=100, light=1.0, room=1):
+    def record(frames=135, light=1.0, room=1):
         shown = [*itertools.islice(empty_gate(room), 25), *person[:frames]]
         shown = [
             replace(f, color=cv2.convertScaleAbs(f.color, alpha=light), time_s=n / 30) for n, f in enumerate(shown)

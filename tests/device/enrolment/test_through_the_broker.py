@@ -99,7 +99,7 @@ OWN_ONLY = {(kind, "same"): ("bona_fide", ()) for kind in ("jpg", "ply")} | {
 def test_a_simulated_persons_enrolment_admits_them_in_another_light_and_nobody_else(
     serve, door, feed, person, with_dlib
 ):
-    again, other = (list(Scene("bona_fide", Population().person(who), 2).frames(95)) for who in (1, 2))
+    again, other = (list(Scene("bona_fide", Population().person(who), 2).frames(150)) for who in (1, 2))
     with serve(Bundle.load()):
         assert answers_to_enrolled_references(door, feed, person, again, other) == OWN_ONLY
 

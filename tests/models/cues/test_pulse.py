@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -7,16 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
+from facegate.gate import Gate, Policy
 from facegate.simulator.scene import simulate
 from facegate_models.cues.pulse import Pulse
 from facegate_models.cues.pulse.blood import BLOOD_RGB
-from facegate_models.cues.pulse.patches import WINDOW_S
+from facegate_models.cues.pulse.patches import WINDOW_S, Sampler
 from facegate_models.face.landmarks import LOWER_LIP, mean_shape_mm
 from facegate_models.face.stream import TrackedFrame
 from facegate_models.face.tracker import Face
 from facegate_models.frame import Frame, Intrinsics
-from rigs import real_pulse
-from rigs.footage import back_and_forth, give_pulse, make_bloodless, under_pulsing_lamp
+from rigs import real, real_pulse
+from rigs.false_pulses import Lamps, in_rhythm, under_pulsing_lamp
+from rigs.footage import back_and_forth, give_pulse, make_bloodless
+from rigs.headwear import COLORS, Headwear, wearing
 from rigs.real_pulse import first_pulse, tracked
 
 # A painted traveller, in face coordinates, whose landmarks are known.
@@ -27,6 +31,7 @@ NECK = (np.abs(X) < 55) & (Y > 0) & (Y < 180) & ~FACE
 CLOTHES = (np.abs(X) < 220) & (Y > 150) & ~NECK
 HOLES = (np.hypot((np.abs(X) - 32) / 22, Y / 12) < 1) | (np.hypot(X / 31, (Y - 68) / 16) < 1)
 FRINGE = FACE & (Y < -28)
+HAIR = (np.hypot(X / 92, (Y - 5) / 125) < 1) & (Y < 20) & ~FACE
 BEARD = FACE & (Y > 38)
 EVERYTHING, NOTHING = np.ones_like(FACE), np.zeros_like(FACE)
 SKIN_RGB, HAIR_RGB, CLOTHES_RGB, WALL_RGB = (170, 120, 100), (55, 42, 36), (60, 80, 130), (140, 150, 150)
@@ -40,8 +45,8 @@ def beat(time_s, bpm):
     return 1.35 * (np.sin(phase) + 0.3 * np.sin(2 * phase + 1))
 
 
-def shown(color, time_s, landmarks=LANDMARKS):
-    face = Face(False, True, landmarks, TO_IMAGE, color, 0, 0, 63 / PIXEL_MM, 25, None, 0)
+def shown(color, time_s, landmarks=LANDMARKS, to_image=TO_IMAGE):
+    face = Face(False, True, landmarks, to_image, color, 0, 0, 63 / PIXEL_MM, 25, None, 0)
     return TrackedFrame(Frame(color, None, Intrinsics.nominal(WIDTH, HEIGHT), time_s), face, ())
 
 
@@ -89,7 +94,7 @@ def test_a_clear_pulse_is_found_early_and_at_its_rate(bundle, bpm, fps):
 
 def test_a_weak_pulse_takes_longer_and_suspicion_longer_still(bundle):
     strong = found(painted(), bundle)
-    weak, doubted = first_pulse(painted(rms=0.0008), bundle, [0, 1], read_every=5)
+    weak, doubted = first_pulse(painted(rms=0.0004), bundle, [0, 1], read_every=5)
     assert strong.time_s < weak.time_s < doubted.time_s
 
 
@@ -144,6 +149,97 @@ def test_mains_flicker_does_not_hide_a_pulse(bundle, mains_hz, fps):
     cue = fed(painted(times=np.arange(0, 6, 1 / fps), light=bands), bundle)
     assert not cue.read().lacks
     assert cue.bpm == pytest.approx(70, abs=4)
+
+
+def swaying(frames, size_mm, hz, tint_a_mm=0.0):
+    """The head moves up and down, and the face's colour follows it, as under two lamps."""
+    for each in frames:
+        down_mm = size_mm * np.sin(2 * np.pi * hz * each.frame.time_s)
+        color = each.frame.color * np.float32(1 + tint_a_mm * down_mm * FACE[..., None] * BLOOD_RGB)
+        shift = np.array([[1, 0, 0], [0, 1, down_mm / PIXEL_MM]])
+        color = np.where((FACE | HAIR)[..., None], cv2.warpAffine(color, shift, (WIDTH, HEIGHT)), color)
+        color = cv2.add(color, GRAIN[:HEIGHT, :WIDTH], dtype=cv2.CV_8U)
+        yield shown(color, each.frame.time_s, to_image=TO_IMAGE + shift - np.eye(2, 3))
+
+
+@settings(max_examples=12)
+@given(st.floats(0.3, 6), st.floats(0.75, 2.4), st.floats(-1e-3, 1e-3))
+def test_no_steady_nod_gives_a_mask_a_pulse(bundle, size_mm, hz, tint_a_mm):
+    assert not found(swaying(painted(NOTHING, fps=15), size_mm, hz, tint_a_mm), bundle)
+
+
+@pytest.mark.parametrize(("size_mm", "hz"), [(0.15, 70 / 60), (3, 1.9)], ids=["recoil", "a nod at another rate"])
+def test_motion_does_not_cost_a_person_their_pulse(bundle, size_mm, hz):
+    pulse = found(swaying(painted(rms=0.001, fps=15), size_mm, hz, 5e-4), bundle)
+    assert pulse.bpm == pytest.approx(70, abs=4)
+
+
+def test_a_jump_of_the_mesh_leaves_no_step():
+    each, sampler = next(painted(hair=FRINGE)), Sampler()
+    jumped = replace(each.face, to_image=TO_IMAGE + np.array([[0, 0, 1], [0, 0, 2]]), followed=TO_IMAGE)
+    rows = [sampler.row(each.frame, face) for face in (each.face, jumped, replace(jumped, followed=None))]
+    history = Pulse(None).history
+    for index, row in enumerate([*rows, rows[-1]]):
+        history.add(index / 10 + 1e-6 * index, row)
+    traces = history.traces()
+    assert np.ptp(traces.head, axis=0).max() > 0.3
+    assert np.ptp(traces.change, axis=0).max() < 1e-5
+    assert np.ptp(traces.pose_mm, axis=0).max() < 1e-5
+
+
+def hunting(seed):
+    gains = 1 + np.cumsum(np.random.default_rng(seed).normal(0, 0.002, (101, 3)), axis=0)
+    return lambda time_s: gains[round(10 * time_s)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_hunting_white_balance_neither_hides_a_pulse_nor_makes_one(bundle, seed):
+    assert found(painted(rms=0.0006, fps=15, light=hunting(seed)), bundle).bpm == pytest.approx(70, abs=6)
+    assert not found(painted(NOTHING, fps=15, light=hunting(seed)), bundle)
+
+
+@pytest.mark.parametrize(
+    ("balance", "rms"), [(lambda _: 1, 0.0005), (lambda _: 1, 0.004), (hunting(0), 0.002), (hunting(1), 0.005)]
+)
+def test_a_pulsing_wall_gives_a_mask_no_pulse(bundle, balance, rms):
+    swing = np.float32(rms * ~(FACE | NECK | CLOTHES)[..., None] * BLOOD_RGB)
+    assert not found(painted(NOTHING, fps=15, light=lambda t: balance(t) * (1 + beat(t, 72) * swing)), bundle)
+
+
+@pytest.mark.parametrize("rms", [0.001, 0.002, 0.005])
+def test_hair_gives_away_a_lamp_on_the_head_alone(bundle, rms):
+    swing = np.float32(rms * (FACE | HAIR)[..., None] * BLOOD_RGB)
+    assert not found(painted(NOTHING, hair=HAIR, fps=15, light=lambda t: 1 + beat(t, 72) * swing), bundle)
+    assert found(painted(hair=HAIR, rms=rms, fps=15), bundle).time_s < 4.5
+
+
+def test_a_rhythm_too_strong_for_blood_is_no_pulse(bundle):
+    assert not found(painted(rms=0.012, fps=15), bundle)
+
+
+@pytest.mark.parametrize(
+    ("frames", "causes"),
+    [
+        (lambda: painted(NOTHING, fps=12), ()),
+        (lambda: swaying(painted(NOTHING, fps=12), 5, 1.2), ("head_moving",)),
+        (lambda: painted(NOTHING, fps=12, light=lambda _: 0.3), ("too_dark",)),
+        (lambda: painted(fps=12, hair=FACE & (Y < -8)), ("brow_covered",)),
+    ],
+    ids=["clean", "motion", "darkness", "hair"],
+)
+def test_a_missing_pulse_has_its_cause(bundle, frames, causes):
+    cue = fed(frames(), bundle)
+    assert (cue.read().causes, cue.read().lacks) == (causes, ("no_pulse",))
+    assert cue.wants_bare_brow == ("brow_covered" in causes)
+
+
+def test_uncovering_the_brow_ends_the_prompt_and_brings_the_pulse(bundle):
+    covered = fed(painted(times=np.arange(0, 4, 1 / 15), hair=FACE & (Y < -8)), bundle)
+    assert covered.wants_bare_brow
+    for each in painted(times=np.arange(4, 9, 1 / 15)):
+        covered.add(each)
+    assert not covered.wants_bare_brow
+    assert not covered.read().lacks
 
 
 def test_bare_shoulders_are_no_lamp(bundle):
@@ -224,8 +320,8 @@ def test_an_old_pulse_is_forgotten(bundle):
     assert cue.read().lacks
 
 
-def test_noise_that_the_regions_share_seldom_passes(bundle):
-    assert sum(real_pulse.noise_passes(seed, bundle, read_every_s=0.5)[0] for seed in range(40)) <= 1
+def test_noise_that_the_regions_share_seldom_passes():
+    assert sum(real_pulse.noise_passes(seed)[0] for seed in range(40)) <= 1
 
 
 @pytest.mark.parametrize(("seconds", "title"), [(0, "too short to measure"), (6, "70 a minute")])
@@ -262,6 +358,34 @@ def test_a_bloodless_face_shows_no_pulse_even_looped_or_under_a_lamp(shared, bun
     fps = 1 / frames[1].time_s
     for variant in (frames, under_pulsing_lamp(frames), back_and_forth(frames[: round(fps)], len(frames), fps)):
         assert not found(tracked(variant, bundle), bundle)
+
+
+@pytest.fixture(scope="module")
+def bloodless(shared):
+    return list(make_bloodless(real.real_clip(shared, "phone_spectacles")))
+
+
+@pytest.mark.parametrize("motion", ["nod", "turn", "lean", "jaw"])
+def test_a_bloodless_face_in_rhythm_under_two_lamps_shows_no_pulse(bundle, bloodless, motion):
+    assert not found(tracked(in_rhythm(bloodless, motion, 3, 1.2, Lamps(gloss=0.05)), bundle), bundle)
+
+
+@pytest.mark.parametrize("lit", ["head", "wall"])
+def test_a_lamp_on_part_of_a_real_picture_is_no_pulse(bundle, bloodless, lit):
+    assert not found(tracked(under_pulsing_lamp(bloodless, rms=0.003, lit=lit), bundle), bundle)
+
+
+@pytest.mark.parametrize(("kind", "hem_mm"), [("scarf", 33), ("cap", 42)])
+def test_a_real_person_passes_in_headwear(shared, bundle, kind, hem_mm):
+    frames = wearing(real.real_clip(shared, "still_dark_skin", seconds=8), Headwear(kind, hem_mm, COLORS["black"]))
+    assert next(Gate(bundle, Policy(require_sign_of_life=False, appearance=False)).judge(frames)).outcome == "bona_fide"
+
+
+def test_hair_over_the_whole_brow_is_prompted_for_and_named_first(bundle, bloodless):
+    gate = Gate(bundle, Policy(deadline_s=6, require_sign_of_life=False, appearance=False))
+    steps = [gate.step(frame) for frame in wearing(bloodless[:190], Headwear("fringe", 20, COLORS["black"]))]
+    assert "uncover_brow" in {step.guidance for step in steps}
+    assert next(step.verdict for step in steps if step.verdict).reasons[0] == "brow_covered"
 
 
 def test_a_pulse_given_to_a_talking_face_is_found(shared, bundle):

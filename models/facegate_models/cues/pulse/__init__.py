@@ -1,4 +1,7 @@
-"""A pulse: the brow and both cheeks change colour in one rhythm, and the room does not. See docs/pulse.md."""
+"""A pulse: the brow and both cheeks change colour in one rhythm that neither motion nor light explains.
+
+See docs/pulse.md.
+"""
 
 import math
 from typing import TYPE_CHECKING
@@ -8,9 +11,12 @@ import numpy as np
 from facegate_models.bundle import Bundle
 from facegate_models.cues import THRESHOLD, Cue, Reading, sigmoid
 from facegate_models.cues.pulse.blood import blood_steps
-from facegate_models.cues.pulse.lamp import lamp_nats
-from facegate_models.cues.pulse.patches import SAMPLE_HZ, PatchHistory, Traces, read_patches
-from facegate_models.cues.pulse.rhythm import Regions, Rhythm, find_rhythm
+from facegate_models.cues.pulse.darkening import darkening_nats
+from facegate_models.cues.pulse.hindrances import CAUSES, brow_is_covered, causes
+from facegate_models.cues.pulse.lamp import LampCheck
+from facegate_models.cues.pulse.patches import SAMPLE_HZ, PatchHistory, Sampler, Traces
+from facegate_models.cues.pulse.rhythm import Regions, find_rhythm
+from facegate_models.cues.pulse.witnesses import Witnesses
 from facegate_models.face.stream import TrackedFrame
 
 if TYPE_CHECKING:
@@ -18,42 +24,56 @@ if TYPE_CHECKING:
 
 MIN_S = 2.8  # two beats of the slowest heart
 # The evidence that a pass needs. It allows for every rate, and for a reading at any moment of the first LOOKS_S.
-FACE_NATS = 12.5  # stops a whole mask
-HALF_NATS = 5.5  # of the brow, and of the cheeks together: stops an upper or a lower half mask
-CHEEK_NATS = 2.3  # of each cheek, which is the smallest region and the noisiest
-LAMP_NATS = 8.0  # this much evidence of a lamp undoes the rest
+# Of the face, which stops a whole mask; of the brow and of the cheeks together, which stop half masks.
+NEEDED_NATS = np.array([11.5, 5.5, 5.5])
+INDEPENDENCE_NATS = np.array([3, 1.5, 1.5])  # less if the patches share no noise, since it is then known exactly
+LIGHT_NATS = np.array([3, 0, 0])  # more if the room's light makes all the changes, since taking that out adds noise
+DARKENING_NATS = -1, np.array([3, 2, 2])  # the least and the most that brightness may add
+CHEEK_NATS = 1.0  # of each cheek, which is the smallest region and the noisiest
+MAX_RMS = 0.006  # of the green level: the strongest real pulse had 0.0037
+LAMP_NATS = -4.0  # the margin of a rhythm that comes from a lamp
 LOOKS_S = 10.0
 SUSPICION_GAIN = 0.4  # full suspicion asks for this share more, which a clear pulse reaches within seconds
 SCORE_NATS = 2.0  # a margin of this much moves the score from 0.5 to 0.27
 DOUBT = 0.1
+BROW_PROMPT_S = 3.5  # a little bare brow is often enough, and then the pulse has been found by now
+NO_PULSE = ("no_pulse",)
 
 
-def margin_nats(rhythm: Rhythm, suspicion: float, age_s: float) -> float:
-    """By how much the weakest part of the evidence exceeds what a pass needs."""
+def weigh(traces: Traces, suspicion: float, age_s: float) -> tuple[float, float]:
+    """By how many nats the weakest part of the evidence exceeds what a pass needs, and the beats a minute."""
+    steps = blood_steps(traces)
+    witnesses = Witnesses(traces, steps)
+    rhythm = find_rhythm(Regions(steps, witnesses))
     gain = 1 + SUSPICION_GAIN * min(max(suspicion, 0), 1)
     # The nth stretch of LOOKS_S gets 1 / n^2 of the first one's chance, so that no deadline lets it add up.
     later_looks = 2 * math.log(max(age_s / LOOKS_S, 1))
-    margins = (
-        rhythm.face_nats - gain * FACE_NATS,
-        min(rhythm.brow_nats, rhythm.cheeks_nats) - gain * HALF_NATS,
-        rhythm.weaker_cheek_nats - gain * CHEEK_NATS,
-    )
-    return min(margins) - later_looks
+    lit = rhythm.lit_share  # a fit that removes much leaves too little noise to judge by
+    needed = gain * NEEDED_NATS + LIGHT_NATS * lit - INDEPENDENCE_NATS * rhythm.independence * (1 - lit)
+    margins = np.array([rhythm.face_nats, rhythm.brow_nats, rhythm.cheeks_nats]) - needed - later_looks
+    if (margins + DARKENING_NATS[1]).min() > 0:
+        margins += darkening_nats(steps, witnesses, rhythm).clip(*DARKENING_NATS)
+    margin = min(float(margins.min()), rhythm.weaker_cheek_nats - gain * CHEEK_NATS - later_looks)
+    if margin > 0:
+        lamp = LampCheck(traces, steps, witnesses, rhythm)
+        if rhythm.rms > MAX_RMS or lamp.in_room() or lamp.on_hair(age_s):
+            return LAMP_NATS, rhythm.bpm
+    return margin, rhythm.bpm
 
 
 class Pulse(Cue):
     name = "pulse"
-    lacks = ("no_pulse",)
+    lacks = (*CAUSES, *NO_PULSE)
     settles = ("noisy_depth",)  # a pulse on the brow and both cheeks shows that nothing covers them
 
     def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
         super().__init__(bundle, threshold)
-        self.history = PatchHistory()
+        self._sampler, self.history = Sampler(), PatchHistory()
         self.bpm: float | None = None
         """Beats a minute, if the last reading found a pulse."""
 
     def add(self, tracked: TrackedFrame) -> None:
-        self.history.add(tracked.frame.time_s, read_patches(tracked.frame, tracked.face))
+        self.history.add(tracked.frame.time_s, self._sampler.row(tracked.frame, tracked.face))
 
     @property
     def ready(self) -> bool:
@@ -64,6 +84,10 @@ class Pulse(Cue):
         """Moments in which the lips move count for less, and only the mesh can tell which those are."""
         return True
 
+    @property
+    def wants_bare_brow(self) -> bool:
+        return self.history.age_s >= BROW_PROMPT_S and brow_is_covered(self._sampler.head)
+
     def _traces(self) -> Traces | None:
         """None if too little of the track lies between its gaps."""
         traces = self.history.traces() if self.ready else None
@@ -72,15 +96,13 @@ class Pulse(Cue):
     def read(self) -> Reading:
         self.bpm = None
         if (traces := self._traces()) is None:
-            return Reading(lacks=self.lacks)
-        steps = blood_steps(traces)
-        rhythm = find_rhythm(steps)
-        if (margin := margin_nats(rhythm, self.suspicion, self.history.age_s)) > 0:
-            margin = min(margin, LAMP_NATS - lamp_nats(traces, steps, rhythm))
+            return Reading(lacks=NO_PULSE)
+        margin, bpm = weigh(traces, self.suspicion, self.history.age_s)
         score = sigmoid(-margin / SCORE_NATS)
-        if score < THRESHOLD:
-            self.bpm = rhythm.bpm
-        return Reading(score, lacks=self.lacks * (self.bpm is None), doubt=DOUBT * score)
+        if not score < THRESHOLD:
+            return Reading(score, lacks=NO_PULSE, causes=causes(traces), doubt=DOUBT * score)
+        self.bpm = bpm
+        return Reading(score, doubt=DOUBT * score)
 
     def plot(self, figure: "SubFigure") -> None:
         axes = figure.subplots()
@@ -88,7 +110,8 @@ class Pulse(Cue):
         if (traces := self._traces()) is None:
             axes.set_title("too short to measure", fontsize="medium")
             return
-        regions = Regions(blood_steps(traces))
+        steps = blood_steps(traces)
+        regions = Regions(steps, Witnesses(traces, steps))
         waves = 100 * np.cumsum(regions.sums / regions.weight.mean(axis=0), axis=0)
         time_s = np.arange(len(waves)) / SAMPLE_HZ
         for wave, label in zip(waves.T, ("brow", "left cheek", "right cheek"), strict=True):
