@@ -24,14 +24,14 @@ PATIENCE_S = 120
 
 @pytest.fixture(scope="module")
 def person():
-    return list(simulate("bona_fide", 2, 110))
+    return list(simulate("bona_fide", 2, 140))
 
 
 @pytest.fixture(scope="module")
 def recordings(tmp_path_factory, person):
     folder = tmp_path_factory.mktemp("enregistrés ici")
     for name, frames in {
-        "person": person[:100],
+        "person": person,
         "brief": person[:20],
         "nobody": itertools.islice(empty_gate(), 10),
     }.items():
