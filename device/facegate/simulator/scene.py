@@ -22,9 +22,7 @@ FPS = 30
 VGA = (640, 480)
 EYE_DISTANCE_PX = (47, 95)
 ATTACKERS_TINT = 2.5
-SHOWN_PEOPLE = (
-    10  # the first seeds, which the demo and the manual use, get the strongest pulse
-)
+SHOWN_PEOPLE = 10  # the first seeds, which the demo and the manual use, get the strongest pulse
 QUEUE = ["bona_fide", "bona_fide", "rigid_mask", "bona_fide", "bona_fide", "flat_print", "bona_fide", "mannequin"]
 
 
