@@ -171,8 +171,8 @@ class Gate:
         if advice := capture_advice(tracked, self.nearest_m):
             return advice
         evidence = self._open.evidence
-        if evidence and evidence.wants_bare_brow and not evidence.wants_open_mouth:
-            return Guidance.UNCOVER_BROW
         wanted = evidence is None or evidence.wants_open_mouth
+        if not wanted and evidence and evidence.wants_bare_brow:
+            return Guidance.UNCOVER_BROW
         waited = tracked.frame.time_s - self._track_since_s >= PROMPT_AFTER_S
         return Guidance.OPEN_MOUTH if waited and wanted else Guidance.HOLD_STILL

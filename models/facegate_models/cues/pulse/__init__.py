@@ -91,7 +91,7 @@ class Pulse(Cue):
     def _traces(self) -> Traces | None:
         """None if too little of the track lies between its gaps."""
         traces = self.history.traces() if self.ready else None
-        return traces if traces and (traces.seen[1:] & traces.seen[:-1]).sum() >= MIN_S * SAMPLE_HZ else None
+        return traces if traces and traces.whole.sum() >= MIN_S * SAMPLE_HZ else None
 
     def read(self) -> Reading:
         self.bpm = None

@@ -59,9 +59,9 @@ class Steps:
     """(3,): the mix of RGB that the patches use on the whole."""
 
 
-def steps_of(values: Array, seen: Array) -> Array:
+def steps_of(values: Array, whole: Array) -> Array:
     """Along the first axis, without the steady drift or what happened in a gap."""
-    whole = (seen[1:] & seen[:-1]).astype(np.float32)
+    whole = whole.astype(np.float32)
     lag = np.subtract.outer(*[np.arange(len(whole))] * 2)
     echoes = np.tril(ECHO ** np.abs(lag) * (lag < ECHO_STEPS)).astype(np.float32) * whole
     echoes -= np.outer(echoes.sum(axis=1), whole) / max(whole.sum(), 1)
@@ -139,9 +139,9 @@ def _quietest_mixes(steps: Array, weight: Array, clipped: Array, gloss: Array) -
 
 def blood_steps(traces: Traces) -> Steps:
     """A region's weights never depend on another's signal, so a bare cheek cannot lend its pulse to a masked brow."""
-    whole = traces.seen[1:] & traces.seen[:-1]
+    whole = traces.whole
     levels = traces.mean_head[PATCHES]
-    steps, clipped = steps_of(traces.change[:, PATCHES], traces.seen), clipping(levels)
+    steps, clipped = steps_of(traces.change[:, PATCHES], traces.whole), clipping(levels)
     lips_speed = np.diff(traces.lips_mm)[:, None] * (SAMPLE_HZ / LIPS_MM_S)
     trust = whole[:, None] / (1 + _around(lips_speed**2))
     trust = trust * (like_skin(traces.head[1:, PATCHES], skin_colour(traces.mean_head)) + MIN_LIKENESS)

@@ -7,7 +7,7 @@ from facegate_models.cues.pulse.patches import BROW, PATCHES, REGION, SAMPLE_HZ,
 from facegate_models.frame import Array
 
 CAUSES = ("brow_covered", "head_moving", "too_dark")
-MIN_BARE_PATCHES = 12  # of 71; a hem 33 mm above the eyes leaves about 20
+MIN_BARE_PATCHES = 12  # of 71
 MOVING_MM_S = 15.0  # for half of the time; real people who sit or stand still have under 8
 TALKING_MM_S = 12.0  # of the lips, on average; opening the mouth once gives half of this
 DARK_LEVEL = 70  # of the cheeks' green: the weakest real pulse is only just found at 65, in a camera's usual noise
@@ -19,7 +19,7 @@ def brow_is_covered(head: Array) -> bool:
 
 
 def causes(traces: Traces) -> tuple[str, ...]:
-    head, whole = traces.mean_head, traces.seen[1:] & traces.seen[:-1]
+    head, whole = traces.mean_head, traces.whole
     speed = np.median(np.linalg.norm(np.diff(traces.pose_mm[:, :4], axis=0)[whole], axis=1)) * SAMPLE_HZ
     lips_speed = np.abs(np.diff(traces.lips_mm)[whole]).mean() * SAMPLE_HZ
     moving, dark = speed > MOVING_MM_S or lips_speed > TALKING_MM_S, np.exp(skin_colour(head)[1]) < DARK_LEVEL

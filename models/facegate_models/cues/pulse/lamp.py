@@ -89,7 +89,7 @@ class LampCheck:
         if not hair.any():
             return 0.0
         clean = self._witnesses.cleaning(self._weight, HAIR_NOISE)
-        cells, wave = np.tensordot(clean, steps_of(traces.change[:, hair], traces.seen), 1), clean @ self._rhythm.wave
+        cells, wave = np.tensordot(clean, steps_of(traces.change[:, hair], traces.whole), 1), clean @ self._rhythm.wave
         color = self._color(clean @ self._face, wave)
         share, variance = _share(cells, ON_HEAD[hair], color, wave, self._weight, self._rhythm.bpm)
         share, lamp, alive = min(share, LAMP_SHARE), variance + LAMP_SPREAD**2, variance + STRAY_SPREAD**2

@@ -68,6 +68,12 @@ class Traces:
     """(samples, cells, 3): the whole picture, row by row."""
 
     @cached_property
+    def whole(self) -> Array:
+        """(samples - 1,): false for a step into, within or out of a gap."""
+        whole: Array = self.seen[1:] & self.seen[:-1]
+        return whole
+
+    @cached_property
     def mean_head(self) -> Array:
         mean: Array = self.head.mean(axis=0)
         return mean

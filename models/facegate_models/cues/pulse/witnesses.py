@@ -52,7 +52,7 @@ def room_steps(traces: Traces, mix: Array) -> Array:
     skin = like_skin(colors, skin_colour(traces.mean_head), BODY_TINT) > MAYBE_SKIN
     cells = ~(face | neck | (body & skin)).any(axis=0) & (clipping(colors).max(axis=1) < 1)
     cells &= np.ptp(traces.room, axis=0).min(axis=1) > 1e-5  # more than rounding
-    steps = steps_of(traces.room[:, cells], traces.seen)
+    steps = steps_of(traces.room[:, cells], traces.whole)
     if not cells.any():
         return np.zeros((len(steps), 4, 3), np.float32)
     clothes, left = (body[-1] & (y[-1] > SHOULDERS_TOP_MM))[cells], x[-1, cells] < 0
@@ -76,7 +76,7 @@ class Witnesses:
     """Steps (steps, k), each scaled to the change of colour that it may plausibly cause."""
 
     def __init__(self, traces: Traces, steps: Steps) -> None:
-        self.pose_mm = steps_of(np.column_stack([traces.pose_mm, traces.lips_mm]), traces.seen)
+        self.pose_mm = steps_of(np.column_stack([traces.pose_mm, traces.lips_mm]), traces.whole)
         self.pose = self.pose_mm * POSE_GAINS
         plane = PLANE.T * steps.weight.mean(axis=0)
         brightness = steps.colors @ GREY - BLOOD_BRIGHTNESS * steps.blood
