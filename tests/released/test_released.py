@@ -42,7 +42,7 @@ RELEASED_TOPICS = [topic for topic in TOPICS if topic.name != "enrolment"]
 
 @pytest.fixture
 def stored(tmp_path):
-    return shutil.copytree(Path(__file__).parent, tmp_path / "stored")
+    return shutil.copytree(Path(__file__).with_name("0.1.0"), tmp_path / "stored")
 
 
 def holds(new, old):

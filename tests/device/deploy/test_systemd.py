@@ -130,7 +130,7 @@ def test_release_0_1_0_upgrades_delivers_its_backlog_and_rolls_back(
     package(first_release, stick / "old.tar", tmp_path / "old")
     package(ROOT, stick / "new.tar", tmp_path / "new")
     shutil.copytree(certificates, stick / "certificates")
-    shutil.copy(ROOT / "tests/released/profile.json", stick)
+    shutil.copy(ROOT / "tests/released/0.1.0/profile.json", stick)
     run_trial(stick, "upgrade.sh")
 
     def parts(name):

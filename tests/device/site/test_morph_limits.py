@@ -14,7 +14,7 @@ from facegate.scans.scan import Scan
 from facegate.site.profile import load_profile, save_profile
 from rigs.brokers import ROOT
 
-RELEASED = ROOT / "tests/released"
+RELEASED = ROOT / "tests/released/0.1.0"
 SCORES = st.floats(0.001, 0.999)
 
 

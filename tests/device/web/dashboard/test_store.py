@@ -18,7 +18,7 @@ from facegate.web.dashboard.store import DAY_S, HOUR_S
 from rigs.brokers import DEVICE, ROOT, wait_for
 from rigs.fleets import SimulatedGate
 
-RELEASED = ROOT / "tests/released"
+RELEASED = ROOT / "tests/released/0.1.0"
 
 
 def gates(board, source="camera"):
