@@ -18,9 +18,8 @@ import numpy as np
 from facegate.recording import read_picture
 from facegate_models.bundle import Bundle
 from facegate_models.cues.appearance import Appearance
-from facegate_models.cues.appearance.model import NOT_FETCHED, appearance_model
-from facegate_models.cues.appearance.scoring import LIMIT, ONSET, limits, suspicion
 from facegate_models.engine import ENGINES
+from facegate_models.face.siglip import LIMIT, NOT_FETCHED, ONSET, limits, suspicion
 from facegate_models.face.stream import tracks
 from rigs import captures, real
 from rigs.clips import bordered, clip_paths, read_clip
@@ -144,9 +143,8 @@ def report_mannequin(shared, bundle):
 
 def report_cost():
     for engine in ENGINES:
-        model, began = appearance_model(Bundle.load(engine=engine)), time.process_time()
-        model.load()
-        loaded = time.process_time()
+        bundle, began = Bundle.load(engine=engine), time.process_time()
+        model, loaded = bundle.siglip, time.process_time()
         for _ in range(5):
             model.embed(np.zeros((224, 224, 3), np.uint8))
         print(f"{engine}: loads in {loaded - began:.1f} s; {(time.process_time() - loaded) * 200:.0f} ms of CPU a view")
@@ -154,7 +152,7 @@ def report_cost():
 
 def main(shared, cache):
     bundle = Bundle.load()
-    keep_embeddings(appearance_model(bundle) or sys.exit(NOT_FETCHED), cache)
+    keep_embeddings(bundle.siglip or sys.exit(NOT_FETCHED), cache)
     presentations = list(real_presentations(shared, bundle))
     report_people(shared, presentations)
     report_mannequin(shared, bundle)

@@ -48,9 +48,9 @@ def watch(frames, bundle):
     for tracked in filter(None, map(stream.update, frames)):
         if tracked.look != look:
             cue, look = Deformation(bundle), tracked.look
-        if tracked.usable:
+        for one in (one for one in stream.identity.counted if one.usable):
             started_s = time.process_time()
-            cue.add(tracked)
+            cue.add(one)
             spent_s += time.process_time() - started_s
             most_mm2 = max(most_mm2, cue.supple_mm2)
             if cue.ready:

@@ -1,13 +1,13 @@
 """The figures in docs/enrolment.md. Usage: python benchmarks/enrolment.py DATA_FOLDER"""
 
+import math
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from facegate.enrolment.cue import EnrolmentCue, enrolling
-from facegate.enrolment.pending import PendingEnrolment
 from facegate.gate import Gate, Policy
 from facegate.scans.reading import parse_scan
 from facegate.simulator.people import Population
@@ -17,6 +17,7 @@ from facegate_models.face.landmarks import eye_distance
 from facegate_models.face.passport import unfitness
 from facegate_models.face.portrait_quality import portrait_quality
 from facegate_models.face.stream import FaceStream
+from facegate_models.morph.fusion import FaceFusion
 from rigs import real
 
 PEOPLE = 12
@@ -29,35 +30,33 @@ def photos(shared, bundle):
         seen = [FaceStream(bundle.engine).update(real.photo(path)) for path in paths]
         unfit = [str(unfit) for tracked in seen for unfit in unfitness(tracked)]
         print(f"{len(seen)} {expression} photos; unfit:", {name: unfit.count(name) for name in sorted(set(unfit))})
-        qualities = [portrait_quality(tracked.face, 320) for tracked in seen]
+        qualities = [portrait_quality(tracked.face, tracked.quality, 320) for tracked in seen]
         for name in qualities[0]:
             natives = np.percentile([quality[name].native for quality in qualities], [5, 50, 95]).round(3)
             print(f"  {name:26} {natives}, lowest value {min(quality[name].value for quality in qualities)}")
 
 
 def enrol(name, frames, bundle, policy):
-    gate = Gate(bundle, enrolling(policy), free_running=False)
-    gate.begin()
-    steps = map(gate.step, frames)
-    step = next((step for step in steps if step.verdict), None)
-    if step is None or (pending := PendingEnrolment.after(gate, step)) is None:
-        print(f"{name}: {(step.verdict if step else gate.finish()).reasons}")
-        return None
-    for later in steps:
-        if reason := later.withdrawal(step.tracked.look):
-            print(f"{name}: withdrawn for {reason}")
-            return None
-        if pending.due(later):
+    gate = Gate(bundle, replace(policy, enrol=True), free_running=False)
+    transaction = gate.begin()
+    for frame in frames:
+        gate.step(frame)
+        transaction.issue(math.inf)
+        began = time.process_time()
+        if face := transaction.enrolment():
             break
-    began = time.process_time()
-    face = pending.face()
+    else:
+        gate.close(None)
+        print(f"{name}: {transaction.verdict.reasons}, withdrawn for {transaction.withdrawn_for}")
+        return None
     spent_ms, quality = 1000 * (time.process_time() - began), face.quality
     print(
-        f"{name}: after {step.verdict.capture.seconds:.1f} s, made in {spent_ms:.0f} ms, {len(face.jpeg) >> 10} and "
-        f"{len(face.ply) >> 10} KiB, {len(parse_scan(face.ply, 'ply', name).points)} points; yaw "
+        f"{name}: after {transaction.verdict.capture.seconds:.1f} s, made in {spent_ms:.0f} ms, "
+        f"{len(face.jpeg) >> 10} and {len(face.ply) >> 10} KiB, "
+        f"{len(parse_scan(face.ply, 'ply', name).points)} points; yaw "
         f"{quality.head_pose_yaw.native:.0f}, eyes {quality.eyes_open.native}, mouth {quality.mouth_closed.native}"
     )
-    return next(cue for cue in gate.explain().evidence.cues if isinstance(cue, EnrolmentCue)).fusion()
+    return FaceFusion((one.frame, one.face.landmarks) for one in transaction.presentation.evidence.best.fit)
 
 
 def main(shared):

@@ -24,13 +24,14 @@ import cv2
 from facegate import reference
 from facegate.decision.policy import CUES
 from facegate.gate import Gate
+from facegate.messaging.messages import RESULT_LIFETIME
 from facegate_export.evaluation.peer import Peer
 from facegate_models.bundle import Bundle
-from facegate_models.cues.appearance.model import NOT_FETCHED, AppearanceModel, appearance_model
 from facegate_models.cues.reflectance import TopMaps
 from facegate_models.engine import ENGINES, Engine
 from facegate_models.face.embedding import Embedder
 from facegate_models.face.networks import FaceNetworks
+from facegate_models.face.siglip import NOT_FETCHED, Siglip
 from facegate_models.face.stream import FaceStream
 from facegate_models.face.tracker import Tracker
 from facegate_models.morph.fusion import FaceFusion
@@ -42,7 +43,7 @@ SIZES = [(640, 480), (848, 480), (1280, 720)]
 FRAMES, ROUNDS = 150, 3
 TALKING = ["speech_2", "gestures", "expressions"]  # none passes, so every cue works to the last frame
 STAGES = {
-    "appearance: SigLIP": [(AppearanceModel, "embed")],
+    "appearance: SigLIP": [(Siglip, "embed")],
     "face matcher": [(Embedder, "bare")],
     "detector": [(FaceNetworks, "detect")],
     "mesh": [(FaceNetworks, "fit")],
@@ -50,7 +51,7 @@ STAGES = {
     "continuity and capture checks": [(FaceStream, "update")],
     "reflectance: CIIE and TOP": [(TopMaps, "push")],
     **{cue.name: [(cue, "add"), (cue, "read")] for cue in CUES},
-    "morph": [(FaceFusion, "add"), (FaceFusion, "result"), (MorphScorer, "single"), (MorphScorer, "live")],
+    "morph": [(FaceFusion, "choose"), (FaceFusion, "result"), (MorphScorer, "single"), (MorphScorer, "live")],
     "the rest": [(Gate, "step"), (Gate, "close"), (reference, "load_reference")],
 }
 
@@ -71,9 +72,13 @@ def recordings(shared):
 
 def run_facegate(bundle, frames, portrait):
     gate = Gate(bundle, free_running=False)
-    gate.begin(reference.load_reference(portrait, "jpeg", bundle))
-    verdicts = [step.verdict for step in map(gate.step, frames)]
-    (verdict,) = filter(None, [*verdicts, gate.close(None)])
+    transaction = gate.begin(reference.load_reference(portrait, "jpeg", bundle))
+    for frame in frames:  # as the service does, so that a pass is watched while it stands
+        transaction.tick(frame.time_s)
+        gate.step(frame)
+        transaction.issue(frame.time_s + RESULT_LIFETIME.total_seconds())
+    gate.close(None)
+    verdict = transaction.verdict
     assert len(verdict.pad.required) == len(CUES) and verdict.morph.evidence == "embedding", verdict
     return verdict
 
@@ -147,7 +152,7 @@ def main(shared, only_stages):
     cv2.setNumThreads(1)
     bundles, found = {engine: Bundle.load(engine=engine) for engine in ENGINES}, recordings(shared)
     for bundle in bundles.values():  # a running gate has its models loaded
-        (appearance_model(bundle) or sys.exit(NOT_FETCHED)).load()
+        _ = bundle.siglip or sys.exit(NOT_FETCHED)
         run_facegate(bundle, *found["mannequin"][0])
     if not only_stages:
         side_by_side(shared, bundles, found)

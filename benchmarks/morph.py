@@ -29,8 +29,7 @@ from facegate_export.morph.generate.cohort import Cohort
 from facegate_export.morph.generate.making import Maker
 from facegate_export.morph.generate.passports import passport_crop
 from facegate_models.bundle import Bundle
-from facegate_models.face.networks import face_networks
-from facegate_models.morph.portrait import Portrait
+from facegate_models.face.portrait import Portrait
 from facegate_models.morph.scorer import MorphScorer
 from rigs import real_scans
 from rigs.portrait_files import encoded
@@ -44,7 +43,7 @@ used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(f"{used.ru_utime + used.ru_stime:8.2f} s {used.ru_maxrss / 1024:6.0f} MB")
 """
 bundle = Bundle.load()
-scorer, networks = MorphScorer(bundle), face_networks(bundle.engine)
+scorer, networks = MorphScorer(bundle), bundle.face
 
 
 def call(name, function, repeats=5):

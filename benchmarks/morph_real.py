@@ -24,19 +24,18 @@ from facegate_export.morph.generate.making import finished_morph
 from facegate_export.morph.generate.pairs import look_alikes
 from facegate_export.morph.generate.portraits import portrait_morph
 from facegate_export.morph.train import matcher
-from facegate_export.morph.train.metric import MORPH, OWN, STRANGER
+from facegate_export.morph.train.matcher import MORPH, OWN, STRANGER
 from facegate_models.bundle import Bundle
 from facegate_models.cues import THRESHOLD
 from facegate_models.face.embedding import Embedder, MatcherInput
-from facegate_models.face.networks import face_networks
+from facegate_models.face.matcher import MatcherFile, dlib_network, template
 from facegate_models.morph.comparison import shape_difference, shape_metric
-from facegate_models.morph.matcher import MatcherFile, dlib_network, template
 from facegate_models.morph.scorer import MorphScorer
 from rigs import real_morphs, real_scans
 
 PARTNERS = 3
 shared, bundle = Path(sys.argv[1]), Bundle.load()
-networks = face_networks(bundle.engine)
+networks = bundle.face
 
 
 def say(name, flags):

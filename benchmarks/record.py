@@ -9,8 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from facegate.messaging.messages import Alert, encode
-from facegate.messaging.record.tables import FILE_NAME, QUEUE_TABLES
+from facegate.record.alerts import Alert, encode
+from facegate.record.tables import FILE_NAME, QUEUE_TABLES
 from rigs.brokers import DEVICE
 from rigs.examples import decision
 from rigs.replay import FACEGATE

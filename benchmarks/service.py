@@ -24,7 +24,7 @@ import psutil
 from facegate.messaging.door import Door
 from facegate.messaging.gate_client import GateClient
 from facegate.messaging.messages import MAX_SCAN_BYTES, ReferenceScan
-from facegate.messaging.outbox import Outbox
+from facegate.record.outbox import Outbox
 from facegate.scans.ply import write_ply
 from facegate.simulator.scene import empty_gate, simulate
 from facegate_models.bundle import Bundle

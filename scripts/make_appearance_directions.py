@@ -8,7 +8,7 @@ import torch
 from transformers import AutoTokenizer, SiglipTextModel
 
 from facegate_export.fetching.siglip import REPOSITORY, REVISION
-from facegate_models.cues.appearance.scoring import DIRECTIONS_FILE
+from facegate_models.face.siglip import DIRECTIONS_FILE
 
 TOKENS = 64  # the text tower was trained on texts padded to this length, and reads the last one
 WORN = ["a realistic silicone mask", "a latex mask", "a 3D printed resin face mask", "a paper mask of a face"]

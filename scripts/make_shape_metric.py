@@ -1,6 +1,6 @@
 """Writes models/facegate_models/morph/shape.json, by which faces are compared when no embedding can be.
 
-PYTHONPATH=benchmarks python scripts/make_shape_metric.py DATA_FOLDER RUN
+python scripts/make_shape_metric.py DATA_FOLDER RUN
 
 Its axes come from simulated people: those that the bundle was trained on, which are cached in RUN,
 and ICT-FaceKit's heads in many expressions. Its limits come from the real people in DATA_FOLDER/data/depth_faces.
@@ -17,7 +17,7 @@ from facegate.scans.canonical import canonical_face
 from facegate.scans.scan import Scan
 from facegate_export.morph.generate.captures import with_fixed_errors
 from facegate_export.morph.generate.cohort import KINDS_OF_PERSON, simulated_people
-from facegate_export.morph.train.metric import OWN, metric_of, scatter, telling_axes
+from facegate_export.morph.train.matcher import OWN, metric_of, scatter, telling_axes
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
 from facegate_models.face.networks import face_networks

@@ -16,7 +16,6 @@ from facegate.scans.canonical import canonical_face
 from facegate.scans.ply import write_ply
 from facegate.simulator.scene import simulate
 from facegate_models.bundle import Bundle
-from facegate_models.face.networks import face_networks
 from facegate_models.morph.scorer import MorphScorer
 from rigs.brokers import ROOT, Mosquitto, Subscriber, make_certificates
 from rigs.pages import chromium
@@ -114,7 +113,7 @@ def scorer(bundle):
 
 @pytest.fixture(scope="session")
 def networks(bundle):
-    return face_networks(bundle.engine)
+    return bundle.face
 
 
 @pytest.fixture(scope="session")

@@ -196,7 +196,7 @@ def align(_: "Config", board: "Board") -> "CalibrationStep":
 @bundle_option
 def site(config: "Config", rate: float | None, visitors: Path | None) -> "CalibrationStep":
     """Check light and mounting, then a real presentation; set thresholds."""
-    from facegate.service.startup import load_models
+    from facegate.decision.setup import load_models
     from facegate_calibration.steps.site import Site
 
     if visitors and not rate:

@@ -6,14 +6,14 @@ from importlib.metadata import entry_points
 
 import click
 
-from facegate.commands import deploy, enrol, history, recordings, service
+from facegate.commands import deploy, history, recordings, service
 from facegate.processes import WorkerDied
 from facegate_models.errors import InputError
 
 COMMAND_GROUP = "facegate.commands"
 OWN_COMMANDS = [
     command
-    for module in (deploy, enrol, history, recordings, service)
+    for module in (deploy, history, recordings, service)
     for command in vars(module).values()
     if isinstance(command, click.Command)
 ]

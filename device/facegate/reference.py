@@ -9,9 +9,9 @@ from facegate.scans.portraits import MAX_PORTRAIT_BYTES, PORTRAIT_KINDS, is_port
 from facegate.scans.reading import load_scan
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
-from facegate_models.face.networks import FaceNetworks, face_networks
+from facegate_models.face.networks import FaceNetworks
+from facegate_models.face.portrait import Portrait, find_portrait
 from facegate_models.morph.face import Face3D
-from facegate_models.morph.portrait import Portrait, find_portrait
 from facegate_models.morph.scorer import Features, MorphScorer
 
 MAGIC_BYTES = 64
@@ -27,7 +27,7 @@ class Reference:
 
     @classmethod
     def awaited(cls) -> "Reference":
-        """Stands for one that is still being read. The verdict waits for `Gate.supply`, or for its deadline."""
+        """Stands for one that is still being read. A pass waits for the real one, until the deadline."""
         return cls(None, None)
 
     @property
@@ -47,14 +47,14 @@ def check_scorable(face: Face3D, name: str, scorer: MorphScorer) -> None:
 
 def load_reference(data: bytes, kind: str, bundle: Bundle) -> Reference:
     """From the bytes of a portrait, or of a "ply", "obj" or "glb" scan. Raises InputError if they hold no face."""
-    return Reference.of(face_in(data, kind, face_networks(bundle.engine)), NAME, bundle)
+    return Reference.of(face_in(data, kind, bundle.face), NAME, bundle)
 
 
 def read_reference(path: Path, bundle: Bundle) -> Reference:
     """Like `load_reference`, and also reads the texture files that a scan names."""
-    networks = face_networks(bundle.engine)
+    networks = bundle.face
     portrait = read_portrait(path, networks)
-    face = portrait.face() if portrait else canonical_face(load_scan(path), str(path), networks)
+    face = Face3D.of(portrait) if portrait else canonical_face(load_scan(path), str(path), networks)
     return Reference.of(face, str(path), bundle)
 
 

@@ -12,7 +12,6 @@ from facegate.recording import is_rendered
 from facegate.reference import Reference
 from facegate.sensors.sources import recorded_frames
 from facegate_models.bundle import Bundle
-from facegate_models.cues.appearance.model import appearance_model
 from facegate_models.errors import InputError
 
 # Each process loads its own models, which takes 1 to 3 s and 200 to 400 MB. So another one is started only for cores
@@ -46,8 +45,6 @@ class Scorer:
         self.bundle = self.bundle or self.config.load_bundle()
         try:
             frames, rendered = recorded_frames(path), is_rendered(path)
-            if self.policy.appearance and not rendered and (model := appearance_model(self.bundle)):
-                model.load()  # a damaged one is bad input, and not a fault in each verdict
             return Scored(list(Gate(self.bundle, self.policy).judge(frames, self.reference)), rendered)
         except InputError as error:
             return error

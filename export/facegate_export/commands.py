@@ -126,7 +126,7 @@ def export(
     from facegate_export.morph.train.exporting import export_morph
     from facegate_export.training.bundling import BundleWriter, EngineMismatch
     from facegate_models.bundle import DEFAULT_BUNDLE
-    from facegate_models.cues.appearance.scoring import PROBE_FILE
+    from facegate_models.face.siglip import PROBE_FILE
 
     if bool(mask_cnn) != bool(mask_svm) or bool(point_network) != bool(point_svm):
         raise InputError(
@@ -194,7 +194,7 @@ def evaluate(
     from facegate_export.evaluation.summary import summarise
     from facegate_export.evaluation.trials import run_trials, unseen_samples
     from facegate_models.bundle import Bundle
-    from facegate_models.fetched import SIGLIP, find_fetched
+    from facegate_models.weights import SIGLIP, find_fetched
 
     samples = [*find_samples(data), *unseen_samples(simulated, seed, photos, head)]
     if not samples:

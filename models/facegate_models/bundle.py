@@ -1,16 +1,30 @@
-"""A model bundle: a folder of networks under a manifest, checked before it is trusted."""
+"""A model bundle: a folder of networks under a manifest, and with them every other network that judging takes."""
 
 import hashlib
 import json
+import logging
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from facegate_models.engine import DEFAULT_ENGINE, Engine, EngineName, Network
 from facegate_models.errors import InputError, invalid
+from facegate_models.face.matcher import SHIPPED_MATCHER, Matcher
+from facegate_models.face.networks import FaceNetworks, face_networks
+from facegate_models.face.siglip import NOT_FETCHED, PROBE_FILE, Siglip, read_probe, shipped_probe
+from facegate_models.weights import (
+    DLIB,
+    MANIFEST,
+    SIGLIP,
+    FileName,
+    check_files,
+    find_fetched,
+    known_answer_error,
+    open_fetched,
+)
 
 ColorSpace = Literal["hsv", "rgb", "ycbcr"]
 Plane = Literal["xy", "xt", "yt"]
@@ -21,13 +35,13 @@ TEXTURE, SHAPE = "morph_texture", "morph_shape"
 ShapeInput = Literal["points", "views"]
 
 DEFAULT_BUNDLE = Path(__file__).with_name("default_bundle")
-MANIFEST = "manifest.json"
 FORMAT = 1
 NETWORK_FILES = (".onnx", ".xml", ".bin", ".check.npz")
 TOLERANCE = 1e-3
 
-FileName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$")]
 Threshold = Annotated[float, Field(gt=0, lt=1)]
+
+log = logging.getLogger(__name__)
 
 
 class MaskSpec(BaseModel):
@@ -77,18 +91,6 @@ class Manifest(BaseModel):
     """SHA-256 by name."""
 
 
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def check_files(folder: Path, digests: Mapping[str, str], remedy: str) -> None:
-    """Raises InputError for a file with another SHA-256, and OSError for one that cannot be read."""
-    for name, digest in digests.items():
-        if sha256(folder / name) != digest:
-            raise InputError(f"{folder / name}: damaged: its SHA-256 is not the manifest's; {remedy}")
-
-
 def short_hash(data: bytes) -> str:
     """Enough of its SHA-256 to tell one version of something from another."""
     return hashlib.sha256(data).hexdigest()[:16]
@@ -110,18 +112,6 @@ def read_manifest(folder: Path) -> Manifest:
     except ValueError as error:
         raise InputError(f"{path}: not valid JSON: {error}") from error
     return manifest
-
-
-def known_answer_error(network: Network, check: Path) -> float:
-    """The largest difference from the outputs that PyTorch gave, or infinity if they cannot be compared."""
-    with np.load(check) as file:
-        inputs = {key.removeprefix("input_"): file[key] for key in file if key.startswith("input_")}
-        expected = [file[f"output_{index}"] for index in range(len(file) - len(inputs))]
-    actual = network(inputs)
-    if [np.shape(output) for output in actual] != [output.shape for output in expected]:
-        return np.inf
-    errors = np.array([np.abs(a - b).max() for a, b in zip(actual, expected, strict=True)])
-    return float(np.where(np.isnan(errors), np.inf, errors).max())
 
 
 class Networks(Mapping[str, Network]):
@@ -150,15 +140,34 @@ class Networks(Mapping[str, Network]):
 
 
 class Bundle:
+    """Each network is loaded once, when it is first asked for. That raises InputError if its files are damaged."""
+
     def __init__(self, path: Path, engine: Engine, matcher: Path | None = None) -> None:
         self.path, self.engine, self.manifest = path, engine, read_manifest(path)
-        self.matcher = matcher
-        """The file of an operator's own face matcher, which goes with the bundle's networks."""
+        self.matcher_file = matcher or (SHIPPED_MATCHER if find_fetched(DLIB) else None)
+        """An operator's own, or else dlib's if its model has been fetched."""
         self.id = short_hash(self.manifest.model_dump_json(exclude_unset=True).encode())
         self.trained_on, self.site_limits = self.manifest.trained_on, self.manifest.site_limits
         self.networks = Networks(path, self.manifest, engine)
         for name in {*self.networks, *self.manifest.mask.networks} - {*self.manifest.lazy}:
             self.networks[name]
+
+    @cached_property
+    def face(self) -> FaceNetworks:
+        return face_networks(self.engine)
+
+    @cached_property
+    def matcher(self) -> Matcher | None:
+        return Matcher(self.matcher_file, self.engine) if self.matcher_file else None
+
+    @cached_property
+    def siglip(self) -> Siglip | None:
+        """None, with a warning, if it has not been fetched. A site's probe comes beside the shipped one."""
+        if (folder := find_fetched(SIGLIP)) is None:
+            log.warning(NOT_FETCHED)
+            return None
+        own = [read_probe(self.path / PROBE_FILE)] if PROBE_FILE in self.manifest.files else []
+        return Siglip(open_fetched(folder, self.engine), [shipped_probe(), *own])
 
     @classmethod
     def load(

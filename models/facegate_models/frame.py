@@ -26,6 +26,8 @@ class Intrinsics:
     cy: float
 
     def __post_init__(self) -> None:
+        for name in ("width", "height", "fx", "fy", "cx", "cy"):  # NumPy's numbers would spread to every result
+            object.__setattr__(self, name, (int if name in ("width", "height") else float)(getattr(self, name)))
         if not (0 < self.width <= MAX_SIDE_PX and 0 < self.height <= MAX_SIDE_PX):
             raise InputError(f"frames of {self.width}x{self.height} are outside the limit of {MAX_SIDE_PX} a side")
         if not (0 < self.fx < math.inf and 0 < self.fy < math.inf):
@@ -66,6 +68,7 @@ class Frame:
     """Drawn by the simulator, so the appearance cue leaves it alone. Never true of a camera's frame."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "time_s", float(self.time_s))
         size = (self.intrinsics.height, self.intrinsics.width)
         expected = [("colour", self.color, (*size, 3), "uint8"), ("depth", self.depth_m, size, "float32")]
         for name, image, shape, dtype in expected:

@@ -8,7 +8,7 @@ import pytest
 from facegate.gate import Gate
 from facegate.recording import open_recording, read_picture
 from facegate_models.cues.appearance import Appearance
-from facegate_models.cues.appearance.scoring import LIMIT, ONSET
+from facegate_models.face.siglip import LIMIT, ONSET
 from facegate_models.face.stream import tracks
 from rigs import captures, real
 

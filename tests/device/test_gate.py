@@ -1,7 +1,7 @@
 """Simulated presentations through the real core and the shipped bundle."""
 
 import itertools
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from facegate.simulator.people import Population
 from facegate.simulator.scene import Scene, empty_gate, simulate
 from facegate_models.bundle import Bundle
 from facegate_models.cues import Cue, Reading
-from facegate_models.frame import Frame
+from facegate_models.frame import Frame, Intrinsics
 
 NO_REFLECTANCE = Policy(reflectance_threshold=1 - 1e-12)
 
@@ -147,13 +147,12 @@ def test_only_material_and_motion_tell_the_classes_apart():
 
 
 def test_the_picture_and_the_portrait_show_the_last_verdict(bundle, person, tmp_path):
-    gate = Gate(bundle)
-    assert gate.portrait() is None
+    gate = Gate(bundle, Policy(portrait=True))
     list(gate.judge(person))
     gate.explain().write_picture(tmp_path / "why.png")
     assert cv2.imread(str(tmp_path / "why.png")).std() > 20
-    portrait = gate.portrait()
-    assert Gate(bundle).step(Frame(portrait, None, person[0].intrinsics.nominal(480, 480), 0)).tracked
+    portrait = cv2.imdecode(np.frombuffer(gate.transaction.portrait.jpeg, np.uint8), cv2.IMREAD_COLOR_RGB)
+    assert Gate(bundle).step(Frame(portrait, None, person[0].intrinsics.nominal(240, 320), 0)).tracked
 
 
 def test_a_site_threshold_moves_the_reflectance_alarm(bundle, person):
@@ -201,3 +200,15 @@ def test_a_transaction_that_runs_out_of_time_ends_on_the_same_screen_as_a_pass(b
     gate.step(person[0])
     assert gate.close(None).outcome == "undetermined"
     assert gate.step(person[1]).guidance == "done"
+
+
+def test_numpys_numbers_in_a_frame_give_the_same_verdict(bundle, person):
+    lens = Intrinsics(*np.int64(astuple(person[0].intrinsics)[:2]), *np.float64(astuple(person[0].intrinsics)[2:]))
+    frames = [replace(frame, intrinsics=lens, time_s=np.float64(frame.time_s)) for frame in person]
+    assert judge(bundle, frames) == judge(bundle, person)
+    assert type(replace(person[0], time_s=np.int32(1)).time_s) is float
+
+
+def test_the_order_of_the_cues_changes_nothing(bundle):
+    frames = list(simulate("upper_half_mask", 0, 100))
+    assert judge(bundle, frames, Policy(cues=Policy().cues[::-1])) == judge(bundle, frames)

@@ -51,8 +51,10 @@ def test_so_is_a_simulated_one(bundle, person, name):
 def test_a_mask_is_named_before_the_change_of_face_that_it_causes(bundle, person, cut_short, flaws, hindrances, cause):
     presentation, tracked = Presentation(bundle, WITHOUT_PULSE), FaceStream(bundle.engine).update(person[0])
     for frame, each in zip(person, flaws * 5, strict=False):
-        presentation.add(frame, replace(tracked, frame=frame, flaws=each, hindrances=hindrances))
-    assert presentation.conclude(cut_short).reasons[0] == (cause or cut_short or "face_changed")
+        presentation.add(frame, replace(tracked, frame=frame, flaws=each, hindrances=hindrances), [])
+    assert presentation.shortcomings(cut_short, [cut_short] * bool(cut_short))[0] == (
+        cause or cut_short or "face_changed"
+    )
 
 
 def test_real_faces_in_ordinary_light_show_no_flaw(bundle, shared):

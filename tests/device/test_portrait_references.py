@@ -17,9 +17,9 @@ from facegate_export.morph.generate.passports import as_on_a_chip, passport_crop
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
 from facegate_models.face.embedding import Embedder
+from facegate_models.face.matcher import is_grey
+from facegate_models.face.portrait import Portrait, find_portrait
 from facegate_models.morph.fusion import LIVE_PICTURES, in_places_of
-from facegate_models.morph.matcher import is_grey, matcher_of
-from facegate_models.morph.portrait import Portrait, find_portrait, pictures_of
 from facegate_models.morph.scorer import MorphScorer
 from rigs.portrait_files import as_dg2, encoded
 
@@ -63,7 +63,7 @@ def matching(dlib_folder):
     """A bundle that has found dlib's model."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FACEGATE_MODELS", str(dlib_folder.parent))
-        matcher = matcher_of(bundle := Bundle.load())
+        matcher = (bundle := Bundle.load()).matcher
     assert matcher.name == "dlib"
     return bundle
 
@@ -90,7 +90,7 @@ def test_features_from_loading_give_the_same_comparison(matching, pictures, live
 
     reference = load_reference(encoded(drained(pictures[0]) if grey == "reference" else pictures[0]), "jpg", matching)
     frames = tuple(replace(one, color=drained(one.color)) for one in live.frames) if grey == "live" else live.frames
-    matcher, found = matcher_of(matching), pictures_of(reference.face)
+    matcher, found = matching.matcher, reference.face.pictures()
     assert np.array_equal(
         matcher.difference(found, frames, reference.features.template), matcher.difference(found, frames)
     )

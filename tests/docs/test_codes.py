@@ -6,7 +6,7 @@ import pytest
 
 from facegate.decision.policy import CUES
 from facegate.decision.verdict import Outcome, Reason
-from facegate.messaging.messages import AlertKind
+from facegate.record.alerts import AlertKind
 from facegate.web.dashboard.codes import TABLE
 from facegate_models.face.quality import Flaw
 from rigs.brokers import ROOT

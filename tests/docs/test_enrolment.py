@@ -1,7 +1,7 @@
 import re
 import shlex
 
-from facegate.messaging.messages import Quality
+from facegate.decision.verdict import Quality
 from facegate_models.face.passport import Unfit
 from rigs.brokers import ROOT
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from facegate.cli import main
-from facegate.messaging.embedded import free_port
+from facegate.deploy.demo import free_port
 from facegate.messaging.inbox import parse_command
-from facegate.messaging.messages import TOPICS, AlertKind
+from facegate.messaging.messages import TOPICS
+from facegate.record.alerts import AlertKind
 from rigs.brokers import ROOT
 
 INTEGRATION = (ROOT / "docs/integration.md").read_text()

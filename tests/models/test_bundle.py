@@ -4,9 +4,10 @@ import shutil
 import numpy as np
 import pytest
 
-from facegate_models.bundle import DEFAULT_BUNDLE, Bundle, sha256
+from facegate_models.bundle import DEFAULT_BUNDLE, Bundle
 from facegate_models.engine import ENGINES
 from facegate_models.errors import InputError
+from facegate_models.weights import sha256
 
 
 @pytest.fixture

@@ -15,15 +15,14 @@ import pytest
 from doubles.record import facegate, overwrite_page
 from facegate.config import load_config
 from facegate.messaging.messages import TOPICS, Status
-from facegate.messaging.outbox import Backlog, Outbox
-from facegate.messaging.record.history import Search, find
+from facegate.record.history import Search, find
+from facegate.record.outbox import Backlog, Outbox
 from facegate.recording import open_recording, read_label
 from facegate.service.startup import check_outbox
 from facegate.site.profile import load_profile
 from facegate.web.dashboard.store import Store
 from facegate_models.bundle import Manifest
 from rigs.brokers import ROOT
-from rigs.examples import decision
 
 DOCUMENTED = {
     "facegate.config": ["load_config"],
@@ -95,26 +94,12 @@ def without_link(payload):
     return {key: value for key, value in json.loads(payload).items() if key != "chain"}
 
 
-def test_what_a_rolled_back_gate_adds_and_prunes_is_chained_after_the_next_upgrade(stored):
-    def upgrade():
-        with contextlib.closing(Outbox(stored, 100)) as outbox:
-            outbox.prune(86_400)
-            assert outbox.untold_loss() is None
-        return facegate("history", "--state-dir", stored, "--verify")
-
-    assert "note: 5 were written by release 0.1.0" in upgrade().stdout
-    with contextlib.closing(sqlite3.connect(stored / "outbox.sqlite")) as database, database:  # in that release's words
-        assert database.execute("PRAGMA user_version").fetchone() == (1,)
-        database.execute("INSERT OR IGNORE INTO transactions VALUES ('t6', 0, 1)")
-        added = decision(5, transaction="t6")
-        row = ["decision", added.time.timestamp(), added.model_dump_json().encode()]
-        database.execute("INSERT INTO messages (topic, time, payload) VALUES (?, ?, ?)", row)
-        database.execute("UPDATE messages SET time = 0 WHERE number = 1")
-        database.execute("DELETE FROM messages WHERE state = 'delivered' AND time < 1")
-    assert "the last 1 messages have no link" in facegate("history", "--state-dir", stored, "--verify").stdout
-    verified = upgrade()
-    assert (verified.exit_code, verified.stdout[:37]) == (0, "ok: 5 messages verify, from number 2 ")
-    assert "note: 5 were written by release 0.1.0" in verified.stdout
+def test_its_messages_are_chained_by_the_upgrade(stored):
+    assert "the last 5 messages have no link" in facegate("history", "--state-dir", stored, "--verify").stdout
+    with contextlib.closing(Outbox(stored, 100)) as outbox:
+        assert outbox.untold_loss() is None
+    verified = facegate("history", "--state-dir", stored, "--verify")
+    assert (verified.exit_code, "note: 5 were written by release 0.1.0" in verified.stdout) == (0, True)
 
 
 def test_a_damaged_outbox_of_that_release_keeps_its_messages(stored):

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from facegate.config import Config, is_loopback
+from facegate.decision.setup import describe_matcher
 from facegate.gate import Gate, Policy
-from facegate.messaging.outbox import read_backlog
+from facegate.record.outbox import read_backlog
 from facegate.sensors.capture import Capture
 from facegate.sensors.rotation import upright_rotation
 from facegate.sensors.sources import parse_source
-from facegate.service.startup import describe_matcher
 from facegate.simulator.scene import simulate
 from facegate.site.profile import Check, load_profile
 from facegate_calibration.doctor import machine
@@ -22,12 +22,11 @@ from facegate_calibration.steps import check
 from facegate_calibration.steps.logbook import Logbook, State, overall, summary
 from facegate_calibration.steps.placement import rotation_test, standing_distance_m
 from facegate_models.bundle import Bundle
-from facegate_models.cues.appearance.model import appearance_model
 from facegate_models.errors import InputError
+from facegate_models.face.matcher import SHIPPED_MATCHER
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import FaceStream
 from facegate_models.frame import Frame
-from facegate_models.morph.matcher import matcher_of
 
 CAMERA_FRAMES = 30
 MIN_FPS_SHARE = 0.8
@@ -108,8 +107,7 @@ def check_appearance(config: Config, bundle: Bundle) -> Check:
         return check("appearance", None, "turned off in the config", "remove appearance = false")
     remedy = "run `facegate models fetch`; for an installed gate, do so before `facegate package`"
     try:
-        if model := appearance_model(bundle):
-            model.load()
+        model = bundle.siglip
     except InputError as error:
         return check("appearance", False, str(error), remedy)
     if model is None:
@@ -121,9 +119,14 @@ def check_appearance(config: Config, bundle: Bundle) -> Check:
 def check_matcher(bundle: Bundle) -> Check:
     remedy = "run `facegate models fetch` (for an installed gate, before `facegate package`), or set gate.matcher"
     try:
-        return check("matcher", True if matcher_of(bundle) else None, describe_matcher(bundle), remedy)
+        return check("matcher", True if bundle.matcher else None, describe_matcher(bundle), remedy)
     except InputError as error:
-        return check("matcher", False, str(error), "put gate.matcher right, or remove it" if bundle.matcher else remedy)
+        return check(
+            "matcher",
+            False,
+            str(error),
+            "put gate.matcher right, or remove it" if bundle.matcher_file != SHIPPED_MATCHER else remedy,
+        )
 
 
 def check_profile(config: Config, serial: str | None, bundle: Bundle | None) -> Check:

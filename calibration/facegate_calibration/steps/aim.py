@@ -15,13 +15,13 @@ from facegate_calibration.steps.feed import StepFeed
 from facegate_calibration.steps.placement import Placement, Subject, without_face
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
+from facegate_models.face.identity import TrackedFrame
 from facegate_models.face.quality import FLICKER_FRAMES
-from facegate_models.face.stream import FaceStream, TrackedFrame
+from facegate_models.face.stream import FaceStream
 from facegate_models.frame import Frame
 
 SMOOTHING_FRAMES = 15
 SETTLING_FRAMES = FLICKER_FRAMES + SMOOTHING_FRAMES  # before these, a flicker could not have shown
-CROWD_EVERY_S = 0.3
 PATIENCE_S = 600
 # The step ends when one instruction has stood for this long. Nothing can be done about the config while it runs.
 STANDS_S = {None: 3, Subject.CONFIG: 3, Subject.LIGHT: 15, Subject.PERSON: 60, Subject.CAMERA: 60}
@@ -31,7 +31,6 @@ STAND = "Stand on a floor mark {mark} from the camera, look at the screen, and f
 class Adviser:
     def __init__(self, bundle: Bundle, rotation: int) -> None:
         self.stream, self._rotation = FaceStream(bundle.engine), rotation
-        self.stream.tracker.crowd_every_s = CROWD_EVERY_S
         self.tracked: TrackedFrame | None = None
         self._recent: deque[Placement] = deque(maxlen=SMOOTHING_FRAMES)
         self._followed = 0
@@ -41,7 +40,7 @@ class Adviser:
         self._followed = 0
 
     def look(self, frame: Frame, nearest_m: float | None) -> Sight:
-        self.tracked = self.stream.update(frame)
+        self.tracked = self.stream.update(frame, guard=True)
         if self.tracked is None:
             self.forget()
             return Sight(frame, None, [without_face(frame, nearest_m)])

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from facegate.config import Config
+from facegate.decision.setup import load_models
 from facegate.sensors.sources import parse_source
-from facegate.service.startup import load_models
 from facegate_calibration.board.layout import Board
 from facegate_calibration.steps import CalibrationStep
 from facegate_calibration.steps.aim import Aim

@@ -14,7 +14,7 @@ from facegate.site.corrections import Corrections
 from facegate.site.profile import Profile
 from facegate_calibration.steps.placement import standing_distance_m
 from facegate_models.errors import InputError
-from facegate_models.face.stream import TrackedFrame
+from facegate_models.face.identity import TrackedFrame
 from facegate_models.frame import Frame
 
 

@@ -16,17 +16,19 @@ from facegate.sensors.rotation import upright_rotation
 from facegate.site.profile import Check
 from facegate_calibration.steps import check
 from facegate_models.face import quality
+from facegate_models.face.identity import TrackedFrame
 from facegate_models.face.landmarks import EYE_DISTANCE_MM
 from facegate_models.face.quality import Flaw
-from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Frame
 
 MAX_OFF_CENTRE = 0.2  # of the picture, so that taller and shorter people still fit in it
-MIN_EYE_PX = 45  # the gate needs 40, and some faces are smaller than the technician's
+MIN_EYE_PX = quality.CALM.eye_px + 5  # some faces are smaller than the technician's
 MAX_FACE_HEIGHT = 0.75  # of the picture
 MAX_ANGLE_DEG = 20.0
 MIN_FACE_FILL = 0.85
-MIN_GREY, MAX_GREY = 30, 220  # inside the gate's own limits, to leave room for other skin than the technician's
+MIN_GREY, MAX_GREY = (
+    quality.CALM.grey
+)  # inside the gate's own limits, to leave room for other skin than the technician's
 MAX_SIDE_STOPS = 1.0  # in the camera's grey levels: about four times the light
 USUAL_MARK_M = 0.6
 FACE_BEYOND_NEAREST_M = 0.02  # the nose is nearer than the face
@@ -221,7 +223,7 @@ class Placement:
         """Where the camera's depth keeps faces far off, they need only be as large as the gate itself asks."""
         least_m, size_px_m = nearest_mark_m(nearest_m), self.eye_px * self.distance_m
         best_px = size_px_m / least_m if least_m else math.inf
-        least_px = round(min(max(SWAY_SHARE * best_px, quality.MIN_EYE_PX), MIN_EYE_PX))
+        least_px = round(min(max(SWAY_SHARE * best_px, quality.USABLE.eye_px), MIN_EYE_PX))
         finding = f"{self.distance_m:.2f} m away, with {self.eye_px:.0f} px between the eyes, at least {least_px}"
         blind = nearest_m is not None and self.distance_m < nearest_m + FACE_BEYOND_NEAREST_M
         small, large = self.eye_px < least_px, self.height > MAX_FACE_HEIGHT

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from tqdm import tqdm
 
+from facegate.decision.setup import GateSetup
 from facegate.decision.verdict import Guidance, Outcome, Reason, Verdict
 from facegate.gate import Gate, Policy
-from facegate.service.setup import GateSetup
 from facegate.simulator.kiosk import Kiosk
 from facegate.site.profile import Check, Profile
 from facegate_calibration.steps import check

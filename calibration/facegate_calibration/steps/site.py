@@ -23,8 +23,8 @@ from facegate_calibration.steps.placement import FLAW_ADVICE, Placement, without
 from facegate_calibration.steps.presentation import check_presentation, policy_to_meet, present
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
+from facegate_models.face.identity import TrackedFrame
 from facegate_models.face.quality import Flaw
-from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Array, Frame
 
 if TYPE_CHECKING:

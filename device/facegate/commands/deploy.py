@@ -32,7 +32,7 @@ def package(output: Path | None, bundle: Path | None, realsense: bool, machine: 
     from facegate.deploy.archive import bundle_archive, software_archive
     from facegate.deploy.installer import sha256
     from facegate.deploy.wheels import Target
-    from facegate_models.fetched import DLIB, SIGLIP, find_fetched
+    from facegate_models.weights import DLIB, SIGLIP, find_fetched
 
     if output and (output.suffix != ".tar" or not output.parent.is_dir()):
         raise click.BadParameter("must end in .tar, in a folder that exists", param_hint="--output")

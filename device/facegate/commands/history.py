@@ -14,9 +14,9 @@ from facegate.commands import PATH, config_option, state_dir_option
 
 if TYPE_CHECKING:
     from facegate.config import Config
-    from facegate.messaging.outbox import Outbox
-    from facegate.messaging.record.chain import Head
-    from facegate.messaging.record.verification import Report
+    from facegate.record.chain import Head
+    from facegate.record.outbox import Outbox
+    from facegate.record.verification import Report
 
 TIME_HELP = "An ISO 8601 date or time, in UTC unless it has an offset."
 OUTCOMES = ("bona_fide", "attack", "undetermined", "withdrawn")
@@ -29,7 +29,7 @@ def _seconds(text: str) -> float:
 
 
 def _head(text: str) -> "Head":
-    from facegate.messaging.record.chain import Head
+    from facegate.record.chain import Head
 
     return Head.parse(text)
 
@@ -42,8 +42,8 @@ def _id(text: str) -> str:
 
 @contextmanager
 def _stopped_gates_outbox(settings: "Config") -> Iterator["Outbox"]:
-    from facegate.messaging.outbox import Outbox, StorageError
-    from facegate.messaging.record.history import require_record
+    from facegate.record.history import require_record
+    from facegate.record.outbox import Outbox, StorageError
     from facegate.service.host import own_folder
 
     require_record(settings.state_dir)
@@ -63,7 +63,7 @@ def _show(report: "Report") -> None:
 
 
 def _erase(settings: "Config", transaction: str) -> None:
-    from facegate.messaging.record.erasure import kept_files_with
+    from facegate.record.erasure import kept_files_with
 
     with _stopped_gates_outbox(settings) as box:
         count = box.erase(settings.device_id, transaction)
@@ -112,8 +112,8 @@ def history(
     --verify exits with 1 if the chain is broken.
     """
     from facegate.config import load_config
-    from facegate.messaging.record.history import Search, find, write_csv
-    from facegate.messaging.record.verification import verify_files, verify_record
+    from facegate.record.history import Search, find, write_csv
+    from facegate.record.verification import verify_files, verify_record
 
     filtered = any(value is not None for value in (since, until, transaction, message_id, outcome))
     if sum([verify, bool(erase), filtered or alerts or both or as_csv]) > 1:
@@ -146,8 +146,8 @@ def history(
 def outbox(config: Path | None, state_dir: Path | None, retry: bool, repair: bool) -> None:
     """Count the messages that the broker has not accepted."""
     from facegate.config import load_config
-    from facegate.messaging.outbox import read_backlog
-    from facegate.messaging.record.history import require_record
+    from facegate.record.history import require_record
+    from facegate.record.outbox import read_backlog
 
     settings = load_config(config, state_dir=state_dir)
     require_record(settings.state_dir)

@@ -52,15 +52,14 @@ def score(
     from dataclasses import replace
 
     from facegate.config import Config, load_config
+    from facegate.decision.setup import GateSetup
     from facegate.decision.verdict import Decision
     from facegate.reference import read_reference
     from facegate.scoring import Scorer
-    from facegate.service.setup import GateSetup
     from facegate.site.profile import load_profile
-    from facegate_models.cues.appearance.model import NOT_FETCHED
     from facegate_models.errors import InputError
-    from facegate_models.fetched import SIGLIP, find_fetched
-    from facegate_models.morph.matcher import matcher_of
+    from facegate_models.face.siglip import NOT_FETCHED
+    from facegate_models.weights import SIGLIP, find_fetched
 
     def given(**options: object) -> dict[str, object]:
         source = click.get_current_context().get_parameter_source
@@ -72,7 +71,7 @@ def score(
     settings = settings.model_copy(update={"gate": gate, "models": chosen})
     models = settings.load_bundle()
     if reference or gate.matcher:
-        matcher_of(models)  # a damaged one is bad input, and not a fault in each verdict
+        _ = models.matcher  # a damaged one is bad input, and not a fault in each verdict
     scan = read_reference(reference, models) if reference else None
     epoch, sequence, refused = uuid.uuid4().hex, itertools.count(1), False
     setup = GateSetup(settings, models, load_profile(settings.state_dir) if config else None)

@@ -1,10 +1,21 @@
-"""Commands that run the service and talk to it."""
+"""Commands that run the service, talk to it, or use its camera to enrol someone."""
 
+import json
 from pathlib import Path
 
 import click
 
-from facegate.commands import PATH, broker_option, bundle_option, config_option, reference_option, state_dir_option
+from facegate.commands import (
+    PATH,
+    broker_option,
+    bundle_option,
+    config_option,
+    json_option,
+    out_option,
+    reference_option,
+    source_option,
+    state_dir_option,
+)
 from facegate_models.errors import InputError
 
 DASHBOARD_PORT = 8470
@@ -79,8 +90,8 @@ def door(
     The gate must be in command mode. Its result is printed as JSON. With --enrol, 0 means that the face was written.
     """
     from facegate.config import load_config
-    from facegate.enrolment.folder import check_folder, write_enrolment
     from facegate.messaging.door import Door, read_scan
+    from facegate.record.enrolment import check_folder, write_enrolment
 
     settings = load_config(config, broker=broker, device_id=device_id)
     scan = read_scan(reference) if reference else None
@@ -116,8 +127,8 @@ def dashboard(
     """Serve live pages for a fleet's operators and officers, with Prometheus metrics at /metrics."""
     from facegate.config import load_config
     from facegate.service.host import start_logging, stay_up, stop_on_signals
+    from facegate.web.dashboard.access import write_user
     from facegate.web.dashboard.server import running_dashboard
-    from facegate.web.dashboard.users import write_user
 
     settings = load_config(config, broker=broker, state_dir=state_dir)
     if set_password is not None:
@@ -155,3 +166,52 @@ def screen(
     with running_screen(settings.broker, settings.device_id, languages, port) as url:
         click.echo(f"The screen for {settings.device_id} is at {url}")
         stay_up(stop)
+
+
+@click.command()
+@source_option
+@out_option
+@click.option("--lane", metavar="NAME", help="A policy under [lanes] in the config.")
+@click.option(
+    "--require-pulse/--no-require-pulse",
+    default=None,
+    help="Without a required pulse, flexible masks pass.  [default: the config's]",
+)
+@config_option
+@state_dir_option
+@bundle_option
+@json_option
+def enrol(
+    source: str | None,
+    out: Path,
+    lane: str | None,
+    require_pulse: bool | None,
+    config: Path | None,
+    state_dir: Path | None,
+    bundle: Path | None,
+    as_json: bool,
+) -> None:
+    """Take a passport portrait and a 3D face of someone who passes.
+
+    Writes portrait.jpg, face.ply and enrolment.json. Without a pass it writes nothing, and exits with 1.
+    This stores a face, so get the person's consent.
+    """
+    from facegate.config import load_config
+    from facegate.record.enrolment import PORTRAIT, SCAN, check_folder, write_enrolment
+    from facegate.service.desk import enrol_at_desk
+
+    if lane and require_pulse is not None:
+        raise InputError("--lane has its own rule for the pulse, so leave --require-pulse or --no-require-pulse out")
+    settings = load_config(config, source=source, state_dir=state_dir, bundle=bundle, require_pulse=require_pulse)
+    check_folder(out)
+    decision, face = enrol_at_desk(
+        settings, lane, lambda guidance: click.echo(guidance.replace("_", " ").capitalize(), err=True)
+    )
+    if face is None:
+        record = decision.model_dump(mode="json") | {"enrolment": None}
+        click.echo(json.dumps(record) if as_json else f"Not enrolled: {decision.summary()}")
+        raise SystemExit(1)
+    record = write_enrolment(out, decision, face)
+    lines = [f"  {name:26} {component.value:3}  ({component.native:g})" for name, component in face.quality]
+    text = [decision.summary(), f"Wrote {out / PORTRAIT} and {out / SCAN}. Quality, from 0 to 100:", *lines]
+    click.echo(json.dumps(record) if as_json else "\n".join(text))

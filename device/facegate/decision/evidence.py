@@ -1,18 +1,18 @@
 """Everything that one face has shown while it was the same, and the picture that explains it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from facegate.decision.policy import Assessment, Policy, assess
+from facegate.decision.policy import Assessment, Policy, assess, read_cues
+from facegate.decision.portrait import MIN_FIT_FRAMES, enrolment_lacks
 from facegate.decision.verdict import Reason, Verdict
 from facegate_models.bundle import Bundle
 from facegate_models.cues import WINDOW_FRAMES, Cue, Reading
+from facegate_models.face.identity import TrackedFrame
+from facegate_models.face.passport import BestFrames, portrait_window
 from facegate_models.face.quality import Flaw
-from facegate_models.face.stream import TrackedFrame
-from facegate_models.face.views import PORTRAIT
-from facegate_models.frame import Array
 from facegate_models.morph.fusion import FaceFusion
 
 if TYPE_CHECKING:
@@ -24,12 +24,13 @@ POOR_SHARE = 0.4  # a hindrance in this many of the frames makes the capture poo
 
 class Evidence:
     def __init__(self, bundle: Bundle, policy: Policy) -> None:
-        self.cues, self.fusion, self._policy = policy.start_cues(bundle), FaceFusion(), policy
-        self._required = [cue for cue in self.cues if policy.requires(cue)]
+        self.cues, self.policy = policy.start_cues(bundle), policy
+        self.best, self.fusion = BestFrames(), FaceFusion()
+        self._proved: dict[Cue, Reading] = {}
+        """The proofs of life, once they were all that a pass needs. Waiting for a document does not undo them."""
         self.frames = self._depth_frames = self._assessed_frames = 0
         self._assessed_ready = False
         self._hindrances: Counter[Flaw] = Counter()
-        self._best: TrackedFrame | None = None
 
     def add(self, tracked: TrackedFrame) -> None:
         if not tracked.usable:
@@ -38,29 +39,29 @@ class Evidence:
         self._hindrances.update(tracked.hindrances)
         self._depth_frames += tracked.has_depth
         for cue in self.cues:
-            cue.add(tracked)
-        if not (tracked.face.fresh and tracked.confirmed):
-            return
-        if tracked.has_depth:
-            self.fusion.add(tracked.frame, tracked.face.landmarks)
-        if self._best is None or tracked.face.awkwardness < self._best.face.awkwardness:
-            self._best = tracked
+            if cue not in self._proved:
+                cue.add(tracked)
+        if tracked.face.fresh and tracked.confirmed:
+            self.best.add(tracked)
+            self.fusion.choose((one.frame, one.face.landmarks) for one in self.best.frames if one.has_depth)
 
     @property
-    def wants_open_mouth(self) -> bool:
-        return any(cue.wants_open_mouth for cue in self._required)
-
-    @property
-    def wants_bare_brow(self) -> bool:
-        return any(cue.wants_bare_brow for cue in self._required)
+    def awaited(self) -> list[Cue]:
+        """The cues that a pass still depends on."""
+        return [cue for cue in self.cues if self.policy.requires(cue) and cue not in self._proved]
 
     @property
     def watches_mouth(self) -> bool:
-        return any(cue.watches_mouth for cue in self._required)
+        """Only a frame on which the mesh ran can be a portrait, and the lips of someone who talks meet briefly."""
+        return self._lacks_portrait or any(cue.watches_mouth for cue in self.awaited)
+
+    @property
+    def _lacks_portrait(self) -> bool:
+        return self.policy.enrol and len(self.best.fit) < MIN_FIT_FRAMES
 
     @property
     def _ready(self) -> bool:
-        return self._depth_frames >= WINDOW_FRAMES and all(cue.ready for cue in self._required)
+        return self._depth_frames >= WINDOW_FRAMES and not self._lacks_portrait and all(c.ready for c in self.awaited)
 
     @property
     def unassessed_frames(self) -> int:
@@ -74,28 +75,23 @@ class Evidence:
 
     def update_guidance(self) -> None:
         """In place of `assess` once the verdict is settled: only the cues that prompt the traveller are read."""
-        for cue in self._required:
+        for cue in self.awaited:
             if cue.wants_open_mouth:
                 cue.read()
         self._assessed_frames, self._assessed_ready = self.frames, self._ready
 
     def assess(self) -> Assessment:
-        readings: dict[Cue, Reading] = {}
-        for cue in self.cues:
-            cue.suspicion = max((reading.suspicion for reading in readings.values()), default=0.0)
-            readings[cue] = cue.read()
-        enough = self.frames >= WINDOW_FRAMES
+        readings, enough = read_cues(self.cues, self._proved), self.frames >= WINDOW_FRAMES
         self._assessed_frames, self._assessed_ready = self.frames, self._ready
         lacks = {
             Reason.TOO_FEW_FRAMES: not enough,
             Flaw.NO_DEPTH: self._depth_frames < (WINDOW_FRAMES if enough else self.frames / 2),
         }
         poor = [flaw for flaw, count in self._hindrances.most_common() if count >= POOR_SHARE * self.frames]
-        return assess(readings, [reason for reason, lacking in lacks.items() if lacking], poor, self._policy)
-
-    def portrait(self) -> Array | None:
-        """The most frontal and neutral view of the face that gave this evidence."""
-        return PORTRAIT.cut(self._best.frame.color, self._best.face.to_image) if self._best else None
+        found = assess(readings, [reason for reason, lacking in lacks.items() if lacking], poor, self.policy)
+        if not (found.alarms or found.missing):
+            self._proved = {cue: reading for cue, reading in readings.items() if not (cue.alarms or reading.lacks)}
+        return replace(found, missing=(*found.missing, *enrolment_lacks(self.best))) if self.policy.enrol else found
 
 
 @dataclass(frozen=True)
@@ -110,7 +106,8 @@ class Explanation:
         figure, fused = Figure(figsize=(13, 6), dpi=90, layout="constrained"), self.evidence.fusion.result()
         top, bottom = figure.subfigures(2, 1, squeeze=False).ravel()
         *panels, scores = top.subplots(1, 3)
-        pictures = {"Face": self.evidence.portrait(), "Fused 3D face": fused and fused.z_mm}
+        face = next((portrait_window(one).cut(one.frame.color) for one in self.evidence.best.frames), None)
+        pictures = {"Face": face, "Fused 3D face": fused and fused.z_mm}
         for axes, (title, picture) in zip(panels, pictures.items(), strict=True):
             axes.set(title=title, xticks=[], yticks=[], frame_on=False)
             if picture is not None:

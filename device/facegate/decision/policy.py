@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from facegate.decision.verdict import Cues, Limits, Pad, Reason
+from facegate.decision.verdict import Cues, Fault, Limits, Pad, Reason
 from facegate_models.bundle import Bundle
 from facegate_models.cues import MAX_WITHOUT_ALARM, THRESHOLD, Cue, Reading, logit, sigmoid
 from facegate_models.cues.appearance import Appearance
@@ -14,13 +14,13 @@ from facegate_models.cues.reflectance import Reflectance
 from facegate_models.cues.relief import Relief
 from facegate_models.errors import InputError
 
-CUES: tuple[type[Cue], ...] = (  # in the order in which a verdict gives their reasons
-    Relief,
-    Reflectance,
-    Appearance,  # before Pulse, which asks for more when this is suspicious
-    Deformation,
-    Pulse,
-)
+CUES: tuple[type[Cue], ...] = (Relief, Reflectance, Appearance, Deformation, Pulse)
+PLACES = {cue.name: place for place, cue in enumerate(CUES)}  # of their reasons in a verdict; any other cue comes last
+
+# What one cue's reading means for another.
+ASKED_MORE_BY = {Pulse.name: Appearance.name}  # a face that looks artificial needs a stronger pulse
+EXCUSED_BY = {Relief.name: Pulse.name}  # a pulse on the brow and both cheeks shows that noisy depth hides no mask
+
 MAX_DOUBT = 0.9  # under 1, so that missing evidence never adds up to an alarm
 
 
@@ -38,6 +38,10 @@ class Policy:
     require_sign_of_life: bool = True
     lane: str | None = None
     """Its name in the gate's config, for the decision."""
+    portrait: bool = False
+    """A pass comes with the portrait of its face."""
+    enrol: bool = False
+    """A pass needs frames that are fit for a passport, and earns a portrait and a 3D face."""
 
     def __post_init__(self) -> None:
         thresholds = self.reflectance_threshold, self.live_morph_threshold
@@ -66,6 +70,7 @@ class Policy:
     def start_cues(self, bundle: Bundle) -> list[Cue]:
         thresholds = {Reflectance.name: self.reflectance_threshold}
         wanted = [cue for cue in self.cues if self.appearance or cue is not Appearance]
+        wanted.sort(key=lambda cue: (PLACES.get(cue.name, len(PLACES)), cue.name))
         return [cue(bundle, thresholds.get(cue.name, THRESHOLD)) for cue in wanted]
 
 
@@ -84,6 +89,13 @@ def nothing_seen(bundle: Bundle, policy: Policy) -> Assessment:
 
 def finite(score: float | None) -> float | None:
     return score if score is not None and math.isfinite(score) else None
+
+
+def read_cues(cues: Sequence[Cue], proved: Mapping[Cue, Reading]) -> dict[Cue, Reading]:
+    """Those that have been `proved` keep that reading."""
+    readings = {cue: proved.get(cue) or cue.read() for cue in cues if cue in proved or cue.name not in ASKED_MORE_BY}
+    suspicion = {cue.name: reading.suspicion for cue, reading in readings.items()}
+    return {cue: readings.get(cue) or cue.read_under(suspicion.get(ASKED_MORE_BY[cue.name], 0)) for cue in cues}
 
 
 def pad_score(readings: Mapping[Cue, Reading]) -> float | None:
@@ -106,13 +118,16 @@ def assess(readings: Mapping[Cue, Reading], too_little: list[str], poor: Sequenc
     if poor:
         sound = {cue: _supported(cue, reading) for cue, reading in sound.items()}
     required = [cue for cue in readings if policy.requires(cue) and cue.active]
-    settled = {reason for cue in sound if cue in required or not sound[cue].lacks for reason in cue.settles}
-    asked = [cue for cue in required if cue in sound]
-    hints = [reason for cue in asked if cue.alarms for reason in sound[cue].lacks]  # no excuse may hide a mask's edge
+    excusing = {cue.name for cue in sound if cue in required or not sound[cue].lacks}
+    asked = {
+        cue: (*sound[cue].lacks, *(() if EXCUSED_BY.get(cue.name) in excusing else sound[cue].excusable))
+        for cue in required
+        if cue in sound
+    }
+    hints = [reason for cue in asked if cue.alarms for reason in asked[cue]]  # no excuse may hide a mask's edge
     causes = [reason for cue in asked for reason in sound[cue].causes]
-    unproven = [reason for cue in asked if not cue.alarms for reason in sound[cue].lacks]
-    lacks = [reason for reason in (*hints, *causes, *unproven) if reason not in settled]
-    missing = [*[Reason.INTERNAL_FAULT] * (len(sound) < len(readings)), *too_little, *lacks]
+    lacks = [*hints, *causes, *(reason for cue in asked if not cue.alarms for reason in asked[cue])]
+    missing = [*[Fault.INTERNAL] * (len(sound) < len(readings)), *too_little, *lacks]
     scores = Cues.model_validate({cue.name: reading.score for cue, reading in sound.items()})
     return Assessment(
         Pad(score=pad_score(sound), threshold=THRESHOLD, cues=scores, required=tuple(cue.name for cue in required)),

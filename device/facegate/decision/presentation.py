@@ -1,21 +1,19 @@
-"""One presentation, or one transaction from its first frame to its only verdict."""
+"""What a transaction has seen and measured, and what it still lacks."""
 
-import logging
 from collections import Counter
+from collections.abc import Sequence
 
 from facegate.decision.evidence import Evidence
-from facegate.decision.policy import Assessment, Policy, finite, nothing_seen
-from facegate.decision.verdict import BundleInfo, CaptureLength, Morph, Outcome, Reason, Verdict
+from facegate.decision.policy import Policy, finite, nothing_seen
+from facegate.decision.verdict import BundleInfo, CaptureLength, Fault, Morph, Outcome, Reason, Verdict
 from facegate.reference import Reference
 from facegate_models.bundle import Bundle
 from facegate_models.cues import THRESHOLD, WINDOW_FRAMES
+from facegate_models.face.identity import TrackedFrame
 from facegate_models.face.quality import Flaw
-from facegate_models.face.stream import TrackedFrame
 from facegate_models.frame import Frame
 from facegate_models.morph.fusion import LIVE_PICTURES
 from facegate_models.morph.scorer import MorphScorer
-
-log = logging.getLogger(__name__)
 
 TELLING_SHARE = 0.2  # a flaw in this many of the frames is worth naming as a reason
 MOST = 0.6
@@ -29,7 +27,7 @@ class Presentation:
         self.evidence: Evidence | None = None
         """Of the latest look, also once it has ended. An alarm does not stop it growing, since guidance follows it."""
         self._look: int | None = None
-        self._assessment = nothing_seen(bundle, policy)
+        self.assessment = nothing_seen(bundle, policy)
         self._alarmed_by: Evidence | None = None
         self._frames, self._started_s, self.seconds = 0, 0.0, 0.0
         self._faces = self._covered = 0
@@ -53,14 +51,19 @@ class Presentation:
         return self._alarmed_by or self.evidence
 
     @property
-    def ripe(self) -> bool:
-        """Nothing more is needed for a verdict."""
-        if self.reference and self.reference.pending:
-            return False
-        return self._frames >= WINDOW_FRAMES if self.alarmed else not self._assessment.missing
+    def alarmed_long_enough(self) -> bool:
+        """An alarm is given no sooner than a pass could be."""
+        return self.alarmed and self._frames >= WINDOW_FRAMES
 
-    def add(self, frame: Frame, tracked: TrackedFrame | None) -> None:
-        """Counts a frame towards the deadline and, if it has a face, towards the evidence."""
+    def complete(self) -> bool:
+        """Whether all the frames so far give what a pass needs, and the reference is there."""
+        if self.alarmed or self.assessment.missing or (self.reference and self.reference.pending):
+            return False
+        self.catch_up()
+        return not (self.alarmed or self.assessment.missing)
+
+    def add(self, frame: Frame, tracked: TrackedFrame | None, counted: Sequence[TrackedFrame]) -> None:
+        """The frame counts towards the deadline. Only those that it has `counted` as this face's are evidence."""
         if self._frames == 0 or frame.time_s < self._started_s:  # a restarted camera has a new clock
             self._started_s = frame.time_s - self.seconds
         self._frames += 1
@@ -71,11 +74,13 @@ class Presentation:
         self._flaws.update(tracked.flaws)
         sound = set(tracked.flaws) <= {Flaw.FACE_CHANGED, Flaw.NO_DEPTH}  # a turn or blur makes the mesh unsure too
         self._covered += Flaw.FACE_COVERED in (tracked.hindrances if sound else tracked.flaws)
-        if self.evidence is None or tracked.look != self._look:
-            self._assess_the_rest()
-            self._look, self.evidence = tracked.look, Evidence(self._bundle, self._policy)
+        if self.evidence is None or (counted and self._look not in (None, tracked.look)):
+            self.catch_up()
+            self.evidence = Evidence(self._bundle, self._policy)
             self._assess(self.evidence)
-        self.evidence.add(tracked)
+        for one in counted:
+            self._look = one.look
+            self.evidence.add(one)
         if self.evidence.due:
             self._assess(self.evidence)
 
@@ -84,10 +89,10 @@ class Presentation:
         if self.alarmed:
             evidence.update_guidance()
         else:
-            self._assessment = evidence.assess()
-            self._alarmed_by = evidence if self._assessment.alarms else None
+            self.assessment = evidence.assess()
+            self._alarmed_by = evidence if self.assessment.alarms else None
 
-    def _assess_the_rest(self) -> None:
+    def catch_up(self) -> None:
         if self.evidence and self.evidence.unassessed_frames:
             self._assess(self.evidence)
 
@@ -95,33 +100,11 @@ class Presentation:
         if self.reference and self.reference.face and self.judged and self.judged.frames >= PREPARE_FROM:
             self._scorer.prepare(self.reference.face, self.judged.fusion.pictures)
 
-    def conclude(self, cut_short: str | None = None, *, may_pass: bool = False) -> Verdict:
-        """Never raises: a fault in the last measurements is one more reason not to pass."""
-        morph = Morph(threshold=THRESHOLD)
-        doubts = [cut_short] if cut_short else []
-        try:
-            self._assess_the_rest()
-            morph, morph_doubts = self._morph(cut_short)
-            doubts += morph_doubts
-        except Exception:
-            log.exception("a presentation could not be scored")
-            doubts.append(Reason.INTERNAL_FAULT)
-
-        assessment = self._assessment
-        if assessment.alarms:
-            outcome, reasons = Outcome.ATTACK, [*assessment.alarms, *{Reason.MORPH_SUSPECTED}.intersection(doubts)]
-        elif may_pass and self.ripe and not doubts:
-            outcome, reasons = Outcome.BONA_FIDE, []
-        else:
-            outcome, reasons = (
-                Outcome.UNDETERMINED,
-                [*self._cause_of_loss(cut_short), *doubts, *self._shortcomings(assessment)],
-            )
-            reasons = reasons or [Reason.FACE_LOST]
+    def verdict(self, outcome: Outcome, reasons: Sequence[str], morph: Morph) -> Verdict:
         return Verdict(
             outcome=outcome,
             reasons=tuple(dict.fromkeys(reasons)),
-            pad=assessment.pad,
+            pad=self.assessment.pad,
             morph=morph,
             capture=CaptureLength(frames=self._frames, seconds=round(self.seconds, 3)),
             bundle=BundleInfo(id=self._bundle.id, trained_on=self._bundle.trained_on),
@@ -142,22 +125,23 @@ class Presentation:
             return []
         return [*[Flaw.FACE_COVERED] * (self._covered > MOST * self._faces), *self._flaws_in(MOST)]
 
-    def _shortcomings(self, assessment: Assessment) -> list[str]:
-        if self.evidence is None:
-            return [Reason.NO_FACE] if self._frames else []
-        return [*self._flaws_in(TELLING_SHARE), *assessment.missing]
+    def shortcomings(self, cut_short: str | None, doubts: Sequence[str]) -> list[str]:
+        """The reasons for a referral, with the true cause first."""
+        unseen = [Reason.NO_FACE] * bool(self._frames)
+        lacks = [*self._flaws_in(TELLING_SHARE), *self.assessment.missing] if self.evidence else unseen
+        return [*self._cause_of_loss(cut_short), *doubts, *lacks] or [Reason.FACE_LOST]
 
-    def _morph(self, cut_short: str | None) -> tuple[Morph, list[str]]:
+    def morph(self, cut_short: str | None) -> tuple[Morph, list[str]]:
         """The live face's morph risk is only published. A reference has to be measured and found sound."""
         reference, judged, scorer = self.reference, self.judged, self._scorer
         against = reference.face if reference else None
         pictures, flat = (0, False) if against is None else (LIVE_PICTURES, against.flat)
         face = judged.fusion.result(pictures, flat=flat) if judged else None
         live = None if face is None else finite(self._policy.live_morph_score(scorer.live(face)))
-        if reference is None:
-            return Morph(live=live, threshold=THRESHOLD), []
-        if reference.face is None:
-            return Morph(live=live, threshold=THRESHOLD), [] if cut_short else [Reason.REFERENCE_UNREADABLE]
+        faults: list[str] = [Fault.INTERNAL] * (face is not None and live is None)
+        if reference is None or reference.face is None:
+            unread = [Reason.REFERENCE_UNREADABLE] * bool(reference and not cut_short)
+            return Morph(live=live, threshold=THRESHOLD), [*faults, *unread]
 
         comparable = scorer.can_compare(reference.face)
         found = scorer.compare(reference.face, face, reference.features) if face and comparable else None
@@ -168,7 +152,7 @@ class Presentation:
             Reason.REFERENCE_MISMATCH: stranger,
             Reason.NO_MATCHER: not comparable,
             Flaw.NO_DEPTH: face is None and self.evidence is not None,
-            Reason.INTERNAL_FAULT: single is None or (found is not None and differential is None),
+            Fault.INTERNAL: bool(faults) or single is None or (found is not None and differential is None),
         }
         evidence = found.evidence if found else None
         morph = Morph(live=live, reference=single, differential=differential, threshold=THRESHOLD, evidence=evidence)

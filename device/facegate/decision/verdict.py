@@ -1,11 +1,12 @@
 """What the gate says about a presentation. The JSON form of these types is the public message format."""
 
+import base64
 import uuid
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
 
 from facegate.config import SourceKind
 
@@ -17,6 +18,11 @@ Timestamp = Annotated[
         return_type=str,
         when_used="json",
     ),
+]
+Base64 = Annotated[  # pydantic reads either alphabet, but would write the URL-safe one, which few decoders expect
+    bytes,
+    PlainSerializer(lambda data: base64.b64encode(data).decode(), when_used="json"),
+    WithJsonSchema({"type": "string", "contentEncoding": "base64"}),
 ]
 
 
@@ -43,14 +49,19 @@ class Reason(StrEnum):
     CANCELLED = "cancelled"
     COMMAND_REFUSED = "command_refused"
     CONNECTION_LOST = "connection_lost"
-    SENSOR_FAULT = "sensor_fault"
-    CALIBRATION_FAULT = "calibration_fault"
-    STORAGE_FAULT = "storage_fault"
-    INTERNAL_FAULT = "internal_fault"
-    LOW_FRAME_RATE = "low_frame_rate"
-    TIMESTAMP_FAULT = "timestamp_fault"
-    DUPLICATE_DEVICE = "duplicate_device"
     SERVICE_STOPPED = "service_stopped"
+
+
+class Fault(StrEnum):
+    """While one stands, nobody passes. Each is a reason in a decision, a kind of alert, and a key in health."""
+
+    SENSOR = "sensor_fault"
+    CALIBRATION = "calibration_fault"
+    STORAGE = "storage_fault"
+    INTERNAL = "internal_fault"
+    LOW_FRAME_RATE = "low_frame_rate"
+    TIMESTAMP = "timestamp_fault"
+    DUPLICATE_DEVICE = "duplicate_device"
 
 
 class Guidance(StrEnum):
@@ -181,6 +192,38 @@ Chained = Annotated[
 ]
 
 
+class QualityComponent(Message):
+    native: float = Field(allow_inf_nan=False, description="The measurement itself.")
+    value: int = Field(ge=0, le=100, description="100 is best.")
+
+
+class Quality(Message):
+    """Components of ISO/IEC 29794-5. T is the distance from between the eyes to the chin."""
+
+    head_pose_yaw: QualityComponent = Field(description="In degrees.")
+    head_pose_pitch: QualityComponent = Field(description="In degrees.")
+    head_pose_roll: QualityComponent = Field(description="In degrees, before the portrait was set upright.")
+    eyes_open: QualityComponent = Field(description="The opening of the narrower eye, over T.")
+    mouth_closed: QualityComponent = Field(description="The gap between the lips, over T.")
+    sharpness: QualityComponent = Field(description="Detail at 2 mm against contrast. Not the standard's measure.")
+    under_exposure_prevention: QualityComponent = Field(description="The share of the face at a luminance up to 25.")
+    over_exposure_prevention: QualityComponent = Field(description="The share at a luminance of 247 or more.")
+    dynamic_range: QualityComponent = Field(description="The entropy of the face's luminance, in bits.")
+    inter_eye_distance: QualityComponent = Field(description="In pixels.")
+    head_size: QualityComponent = Field(description="T over the portrait's height.")
+
+
+class JudgedPortrait(Message):
+    model_config = ConfigDict(val_json_bytes="base64")
+
+    jpeg: Base64 = Field(repr=False, description="The portrait, framed as in a passport.")
+    quality: Quality
+
+
+class EnrolledFace(JudgedPortrait):
+    ply: Base64 = Field(repr=False, description="The coloured 3D face at its true size: millimetres, y up, facing +z.")
+
+
 class Verdict(Message):
     """The core's judgement. The same frames always give the same verdict."""
 
@@ -192,6 +235,11 @@ class Verdict(Message):
     bundle: BundleInfo
     lane: str | None = Field(default=None, description="The lane whose policy applied. Null for the gate's own.")
     limits: Limits | None = Field(default=None, description="Null in decisions of release 0.1.0.")
+
+    def without_pass(self, reason: str) -> Self:
+        """With one more reason against it. An alarm stands."""
+        outcome = Outcome.ATTACK if self.outcome == Outcome.ATTACK else Outcome.UNDETERMINED
+        return self.model_copy(update={"outcome": outcome, "reasons": tuple(dict.fromkeys([*self.reasons, reason]))})
 
     def summary(self) -> str:
         """One line for a person to read."""

@@ -17,8 +17,8 @@ from pathlib import Path
 from facegate.deploy import installer
 from facegate.deploy.wheels import Target, download, download_libraries
 from facegate.files import atomically
-from facegate_models.bundle import MANIFEST, Bundle
-from facegate_models.fetched import DLIB, SIGLIP, find_fetched, read_fetched
+from facegate_models.bundle import Bundle
+from facegate_models.weights import DLIB, MANIFEST, SIGLIP, find_fetched, read_fetched
 
 PACKAGES = ("facegate_models", "facegate", "facegate_calibration", "facegate_export")
 METADATA_FILES = ("METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE", "licenses/NOTICE")

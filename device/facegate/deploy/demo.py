@@ -1,21 +1,26 @@
 """The demo: three simulated presentations go through the real service and a broker, to a printing subscriber."""
 
+import asyncio
 import contextlib
 import itertools
+import logging
+import socket
 import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
+from amqtt.broker import Broker
 
 from facegate.config import BrokerConfig, Config, SourceKind
 from facegate.decision.verdict import Decision
 from facegate.messaging.connection import Connection
-from facegate.messaging.embedded import embedded_broker
-from facegate.messaging.messages import ALERT, DECISION, GUIDANCE, RESULT_LIFETIME, Alert, Prompt
+from facegate.messaging.messages import ALERT, DECISION, GUIDANCE, RESULT_LIFETIME, Prompt
+from facegate.record.alerts import Alert
 from facegate.sensors.capture import Capture, EndOfStream
 from facegate.service.host import stop_on_signals
 from facegate.service.loop import Service
@@ -31,6 +36,49 @@ CAST = {"bona_fide": "A person", "rigid_mask": "A rigid mask of that person", "f
 SEED, FPS = 0, 30
 MAX_FRAMES = 12 * FPS  # past the deadline
 COLORS = {"bona_fide": "green", "attack": "red", "undetermined": "yellow"}
+
+
+class _Subscriptions(dict[str, Any]):
+    """amqtt awaits while it loops over these for a new connection, and fails if another client subscribes meanwhile."""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list(super().__iter__()))
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port: int = probe.getsockname()[1]
+        return port
+
+
+async def _start(port: int) -> Broker:
+    broker = Broker(
+        {
+            "listeners": {"default": {"type": "tcp", "bind": f"127.0.0.1:{port}"}},
+            "plugins": {"amqtt.plugins.authentication.AnonymousAuthPlugin": {"allow_anonymous": True}},
+        }
+    )
+    broker._subscriptions = _Subscriptions()
+    await broker.start()
+    return broker
+
+
+@contextlib.contextmanager
+def embedded_broker() -> Iterator[BrokerConfig]:
+    """MQTT 3.1.1 on loopback, with no passwords and no persistence."""
+    for name in ("amqtt", "transitions"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # a slow acknowledgement is logged with a traceback
+    port, loop = free_port(), asyncio.new_event_loop()
+    broker = loop.run_until_complete(_start(port))
+    thread = threading.Thread(target=loop.run_forever, name="broker", daemon=True)
+    thread.start()
+    try:
+        yield BrokerConfig(url=f"mqtt://127.0.0.1:{port}", protocol="3.1.1")
+    finally:
+        asyncio.run_coroutine_threadsafe(broker.shutdown(), loop).result()
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
 
 
 class ScriptFeed:

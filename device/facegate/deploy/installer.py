@@ -29,7 +29,7 @@ SYSTEM_FILES = {
     "facegate.sysusers": "etc/sysusers.d/facegate.conf",
 }
 SHIPPED_BUNDLE = Path("current/bundle")  # follows the software
-MODELS = "share/facegate/models"  # in a release, where facegate_models.fetched looks
+MODELS = "share/facegate/models"  # in a release, where facegate_models.weights looks
 STAYS_UP_S = 3.0
 STEP_TIMEOUT_S = 900
 

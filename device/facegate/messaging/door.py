@@ -12,7 +12,7 @@ from typing import get_args
 from pydantic import ValidationError
 
 from facegate.config import MAX_DEADLINE_S, BrokerConfig, check_device_id
-from facegate.decision.verdict import Outcome
+from facegate.decision.verdict import EnrolledFace, Outcome
 from facegate.messaging.connection import BrokerError, Connection
 from facegate.messaging.messages import (
     COMMAND,
@@ -24,7 +24,6 @@ from facegate.messaging.messages import (
     RESULT_LIFETIME,
     STATUS,
     Cancel,
-    EnrolledFace,
     Enrolment,
     Portrait,
     ReferenceFormat,
@@ -33,9 +32,8 @@ from facegate.messaging.messages import (
     Start,
     Status,
     Topic,
-    encode,
-    now,
 )
+from facegate.record.alerts import encode, now
 from facegate_models.errors import InputError
 
 START_LIFETIME = timedelta(seconds=5)
@@ -144,7 +142,7 @@ class Door:
             )
         except ValidationError as error:
             raise InputError("a lane's name has 1 to 64 letters, digits, - or _") from error
-        if len(command := encode(start)) > MAX_COMMAND_BYTES:
+        if len(command := start.model_dump_json(exclude_defaults=True).encode()) > MAX_COMMAND_BYTES:
             raise InputError(f"the reference makes a command over the limit of {MAX_COMMAND_BYTES >> 20} MiB")
         with contextlib.closing(Connection(self._broker, f"door-{name}")) as connection:
             transaction = _Transaction(connection, self._device, name)

@@ -1,26 +1,78 @@
 """The gate's side of the broker: commands in, messages out. Nothing here makes the service wait for the network."""
 
+import contextlib
 import logging
+import math
 import queue
 import time
+import uuid
 from collections import deque
 
 from pydantic import BaseModel
 
-from facegate.config import Config
+from facegate.config import BrokerConfig, Config
 from facegate.messaging.client import BrokerClient
-from facegate.messaging.connection import Connection
+from facegate.messaging.connection import BrokerError, BrokerSilent, Connection, SessionTakenOver
 from facegate.messaging.inbox import CommandInbox
-from facegate.messaging.messages import COMMAND, HEALTH, RESULT_LIFETIME, STATUS, Health, Status, Topic, encode
-from facegate.messaging.outbox import Entry, Outbox
+from facegate.messaging.messages import COMMAND, HEALTH, RESULT_LIFETIME, STATUS, Health, Status, Topic
 from facegate.messaging.outbox_sender import OutboxSender
-from facegate.messaging.twins import TwinWatch
+from facegate.record.alerts import encode
+from facegate.record.outbox import Entry, Outbox
+
+MEMORY_S = 30.0  # twins evict each other at least every 10 s
+OWN_HEALTHS = 16  # the last few may not have reached the broker
 
 IDLE_POLL_S = 0.5
 MAX_LIVE_MESSAGES = 4096  # more than can be made in a result's lifetime, with the answers to a flood of commands
 NO_ACKNOWLEDGEMENTS = "the broker offers only QoS 0, which can lose a decision, so all stay in the outbox; allow QoS 1"
 
 log = logging.getLogger(__name__)
+
+
+class TwinWatch:
+    """Some brokers say why they hung up. With others an eviction looks like a bad link, so this looks for the twin's
+    own health among the retained messages. One sign is not enough: it may be left from an earlier run.
+    """
+
+    def __init__(self, broker: BrokerConfig, device: str) -> None:
+        self._broker, self._device = broker, device
+        self._own: deque[bytes] = deque(maxlen=OWN_HEALTHS)
+        self._foreign: bytes | None = None
+        self._lost_at = self._sign_at = self._seen_at = -math.inf
+        self._suspicious = False
+
+    @property
+    def problem(self) -> str | None:
+        if time.monotonic() - self._seen_at > MEMORY_S:
+            return None
+        return f"another gate connects as {self._device}, and each evicts the other; give each its own device_id"
+
+    def sent_health(self, payload: bytes) -> None:
+        self._own.append(payload)
+
+    def connection_lost(self, error: BaseException) -> None:
+        if isinstance(error, SessionTakenOver):
+            self._note_sign()
+        elif isinstance(error, BrokerError) and not isinstance(error, BrokerSilent):
+            self._suspicious, self._lost_at = time.monotonic() - self._lost_at < MEMORY_S, time.monotonic()
+
+    def look(self) -> None:
+        """Before connecting again. It uses a connection of its own, since a forbidden subscription can end one."""
+        if not self._suspicious:
+            return
+        self._suspicious = False
+        with contextlib.suppress(BrokerError), Connection(self._broker, f"facegate-{uuid.uuid4().hex[:12]}") as probe:
+            for _ in range(2):  # the second answer comes after the retained message
+                probe.subscribe([HEALTH.of(self._device)], qos=0)
+            for payload in [bytes(message.payload) for message in probe.take()][-1:]:
+                if payload not in self._own and payload != self._foreign:
+                    self._foreign = payload
+                    self._note_sign()
+
+    def _note_sign(self) -> None:
+        if time.monotonic() - self._sign_at < MEMORY_S:
+            self._seen_at = time.monotonic()
+        self._sign_at = time.monotonic()
 
 
 class GateClient(BrokerClient):

@@ -18,8 +18,8 @@ from facegate.messaging.messages import (
     Command,
     Start,
     TransactionId,
-    now,
 )
+from facegate.record.alerts import now
 from facegate_models.errors import InputError, invalid
 
 MAX_WAITING = 4  # bounds the memory that scans can take

@@ -1,28 +1,29 @@
 """Every message but the decision itself, and the table of topics. docs/api/ is generated from these."""
 
-import base64
-import uuid
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, RootModel, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from facegate.config import LaneName, SourceKind
 from facegate.decision.verdict import (
+    Base64,
     BundleInfo,
-    Chained,
     Decision,
     Direction,
+    EnrolledFace,
     FacePlace,
+    Fault,
     Guidance,
     Message,
-    Outcome,
     Provenance,
+    Quality,
     Timestamp,
     Verdict,
 )
+from facegate.record.alerts import ALERTS, DECISIONS, Alert, Versioned, now
 
 RESULT_LIFETIME = timedelta(seconds=2)  # too short for the next person to step up
 MAX_COMMAND_LIFETIME = timedelta(seconds=60)
@@ -31,21 +32,8 @@ MAX_COMMAND_BYTES = 21 << 20  # that scan in base64, and the rest
 MAX_COMMANDS_PER_S = 10  # a lane sends two for each traveller
 
 TransactionId = Annotated[str, Field(pattern=r"^[!-~]{1,128}$", description="The sender's own id, never used twice.")]
-Base64 = Annotated[  # pydantic reads either alphabet, but would write the URL-safe one, which few decoders expect
-    bytes,
-    PlainSerializer(lambda data: base64.b64encode(data).decode(), when_used="json"),
-    WithJsonSchema({"type": "string", "contentEncoding": "base64"}),
-]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 ReferenceFormat = Literal["ply", "obj", "glb", "jpg", "jpeg", "jp2", "j2k", "png", "dg2", "portrait"]
-
-
-def now() -> datetime:
-    return datetime.now(UTC)
-
-
-def encode(message: BaseModel) -> bytes:
-    return message.model_dump_json().encode()
 
 
 class Status(StrEnum):
@@ -54,12 +42,6 @@ class Status(StrEnum):
     ONLINE = "online"
     STOPPED = "stopped"
     OFFLINE = "offline"
-
-
-class Versioned(Message):
-    model_config = ConfigDict(val_json_bytes="base64")
-
-    schema_version: Literal[1] = Field(default=1, alias="schema")
 
 
 class Result(Verdict):
@@ -79,43 +61,7 @@ class Result(Verdict):
 
     def withdrawal(self, reason: str) -> "Result":
         """No longer says `bona_fide`, so that even a door that ignores `withdrawn` cannot take it for a pass."""
-        return self.model_copy(update={"withdrawn": True, "outcome": Outcome.UNDETERMINED, "reasons": (reason,)})
-
-
-class AlertKind(StrEnum):
-    ATTACK = "attack"
-    MORPH_SUSPECTED = "morph_suspected"
-    REFERENCE_MISMATCH = "reference_mismatch"
-    LIVE_MORPH = "live_morph"
-    REPEATED_FAILURES = "repeated_failures"
-    COMMAND_REFUSED = "command_refused"
-    MESSAGE_SET_ASIDE = "message_set_aside"
-    PASS_WITHDRAWN = "pass_withdrawn"
-    RECORD_LOST = "record_lost"
-    TRANSACTION_ERASED = "transaction_erased"
-    CLOCK_JUMP = "clock_jump"
-    PROFILE_IGNORED = "profile_ignored"
-    CALIBRATION_DRIFT = "calibration_drift"
-    SENSOR_FAULT = "sensor_fault"
-    CALIBRATION_FAULT = "calibration_fault"
-    STORAGE_FAULT = "storage_fault"
-    INTERNAL_FAULT = "internal_fault"
-    LOW_FRAME_RATE = "low_frame_rate"
-    TIMESTAMP_FAULT = "timestamp_fault"
-    DUPLICATE_DEVICE = "duplicate_device"
-
-
-class Alert(Versioned):
-    """Something that an operator should see. A fault is `raised` and later `cleared`; all else is an `event`."""
-
-    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
-    device: str
-    time: Timestamp = Field(default_factory=now)
-    kind: AlertKind
-    state: Literal["event", "raised", "cleared"] = "event"
-    detail: str
-    decision: str | None = Field(default=None, description="The id of the decision that it concerns.")
-    chain: Chained = None
+        return self.without_pass(reason).model_copy(update={"withdrawn": True})
 
 
 class Prompt(Versioned):
@@ -133,7 +79,7 @@ class Health(Versioned):
     device: str
     time: Timestamp = Field(default_factory=now)
     state: Literal["ready", "fault"]
-    faults: dict[AlertKind, str] = Field(description="While any stands, nobody passes.")
+    faults: dict[Fault, str] = Field(description="While any stands, nobody passes.")
     version: str
     bundle: BundleInfo
     source: SourceKind
@@ -154,40 +100,12 @@ class Health(Versioned):
 
 
 class Portrait(Versioned):
-    """The face that a result is about, for the gate's matcher."""
+    """The face that passed, for the gate's matcher."""
 
     id: str = Field(description="The result's id.")
     transaction: str | None
-    jpeg: Base64
-
-
-class QualityComponent(Message):
-    native: float = Field(allow_inf_nan=False, description="The measurement itself.")
-    value: int = Field(ge=0, le=100, description="100 is best.")
-
-
-class Quality(Message):
-    """Components of ISO/IEC 29794-5. T is the distance from between the eyes to the chin."""
-
-    head_pose_yaw: QualityComponent = Field(description="In degrees.")
-    head_pose_pitch: QualityComponent = Field(description="In degrees.")
-    head_pose_roll: QualityComponent = Field(description="In degrees, before the portrait was set upright.")
-    eyes_open: QualityComponent = Field(description="The opening of the narrower eye, over T.")
-    mouth_closed: QualityComponent = Field(description="The gap between the lips, over T.")
-    sharpness: QualityComponent = Field(description="Detail at 2 mm against contrast. Not the standard's measure.")
-    under_exposure_prevention: QualityComponent = Field(description="The share of the face at a luminance up to 25.")
-    over_exposure_prevention: QualityComponent = Field(description="The share at a luminance of 247 or more.")
-    dynamic_range: QualityComponent = Field(description="The entropy of the face's luminance, in bits.")
-    inter_eye_distance: QualityComponent = Field(description="In pixels.")
-    head_size: QualityComponent = Field(description="T over the portrait's height.")
-
-
-class EnrolledFace(Message):
-    model_config = ConfigDict(val_json_bytes="base64")
-
-    jpeg: Base64 = Field(repr=False, description="The portrait, framed as in a passport.")
-    ply: Base64 = Field(repr=False, description="The coloured 3D face at its true size: millimetres, y up, facing +z.")
-    quality: Quality
+    jpeg: Base64 = Field(repr=False)
+    quality: Quality | None = Field(default=None, description="Null from release 0.2.0.")
 
 
 class Enrolment(Versioned):
@@ -216,15 +134,9 @@ class Start(Versioned):
     transaction: TransactionId
     expires: Timestamp = Field(description="Not obeyed after this time, which is at most 60 s ahead.")
     reference: ReferenceScan | None = None
-    lane: LaneName | None = Field(
-        default=None,
-        description="Names a policy under [lanes] in the gate's config.",
-        exclude_if=lambda lane: lane is None,  # a gate refuses any field that it does not know
-    )
+    lane: LaneName | None = Field(default=None, description="Names a policy under [lanes] in the gate's config.")
     enrol: bool = Field(
-        default=False,
-        description="Asks for the portrait and the 3D face of a pass. The gate's config must allow it.",
-        exclude_if=lambda enrol: not enrol,
+        default=False, description="Asks for the portrait and the 3D face of a pass. The gate's config must allow it."
     )
 
 
@@ -252,10 +164,10 @@ class Topic:
 
 
 RESULT = Topic("result", Result, "For the door: sent once, at once, and never queued.", qos=0)
-DECISION = Topic("decision", Decision, "The record: at least once, in order, through the outbox.", qos=1)
-ALERT = Topic("alert", Alert, "For dashboards: at least once, in order, through the outbox.", qos=1)
+DECISION = Topic(DECISIONS, Decision, "The record: at least once, in order, through the outbox.", qos=1)
+ALERT = Topic(ALERTS, Alert, "For dashboards: at least once, in order, through the outbox.", qos=1)
 GUIDANCE = Topic("guidance", Prompt, "For the traveller's screen: on each change, and 1 to 5 times a second.", qos=0)
-PORTRAIT = Topic("portrait", Portrait, "For the matcher, just before the result; off by default.", qos=0)
+PORTRAIT = Topic("portrait", Portrait, "For the matcher, just before a pass; off by default.", qos=0)
 ENROLMENT = Topic("enrolment", Enrolment, "For the door that asked, after a pass; off by default.", qos=0)
 STATUS = Topic("status", Status, "Whether the service is connected; `offline` is its last will.", qos=1, retain=True)
 HEALTH = Topic("health", Health, "For dashboards: on each change of state, and every 10 s.", qos=1, retain=True)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from facegate.messaging.connection import BrokerError, BrokerSilent, Connection
 from facegate.messaging.messages import ALERT, DECISION
-from facegate.messaging.outbox import Entry, Outbox, StorageError
+from facegate.record.outbox import Entry, Outbox, StorageError
 
 TOPICS = {topic.name: topic for topic in (DECISION, ALERT)}
 ACK_TIMEOUT_S = 20.0

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from facegate.decision.policy import CUES
-from facegate.decision.verdict import Reason
+from facegate.decision.verdict import Fault, Reason
 from facegate.messaging.messages import COMMAND, TOPICS, Status, Topic
 from facegate_models.face.passport import Unfit
 from facegate_models.face.quality import Flaw
@@ -34,7 +34,7 @@ def schema(topic: Topic) -> dict[str, Any]:
     body.pop("discriminator", None)  # OpenAPI's keyword, which AsyncAPI reads another way
     if "reasons" in body.get("properties", {}):
         of_cues = [reason for cue in CUES for reason in (*cue.alarms, *cue.lacks)]
-        body["properties"]["reasons"]["items"]["enum"] = [*of_cues, *Flaw, *Unfit, *Reason]
+        body["properties"]["reasons"]["items"]["enum"] = [*of_cues, *Flaw, *Unfit, *Reason, *Fault]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **body}
 
 

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Protocol
 
 from facegate.files import read_json, read_limited
-from facegate.recording.camera_file import CameraFile
+from facegate.recording.camera_file import DEFAULT_FPS, CameraFile
 from facegate.recording.folder import ASPECT_TOLERANCE, PLAUSIBLE_DEPTH_M, Folder, is_recording, write_recording
 from facegate.recording.labels import BONA_FIDE, LABEL_FILE, Label, is_simulated, person_id, read_label, write_label
 from facegate.recording.pictures import MAX_PICTURE_MB, PICTURE_ENDINGS, read_picture
-from facegate.recording.timing import DEFAULT_FPS
 from facegate.recording.video import CONTAINERS, Video
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame, Intrinsics

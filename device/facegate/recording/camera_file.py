@@ -1,17 +1,32 @@
-"""A recording folder's JSON file of lens figures, depth units and frame rate."""
+"""A recording's lens figures, depth units and frame rate, and the JSON file that holds them in a folder."""
 
+import itertools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from facegate.files import read_json
-from facegate.recording.timing import DEFAULT_FPS, MAX_FPS, MIN_FPS, rises
 from facegate_models.errors import InputError, invalid
 from facegate_models.frame import Intrinsics
 
+DEFAULT_FPS = 30.0
+MIN_FPS, MAX_FPS = 1.0, 1000.0
+
 CAMERA_FILE = "intrinsic.json"
 CAMERA_FILES = (CAMERA_FILE, "camera_intrinsic.json")  # Open3D's RealSense recorder writes the second
+
+
+def mean_fps(times_s: Sequence[float]) -> float:
+    """Of rising times."""
+    if len(times_s) < 2:
+        return DEFAULT_FPS
+    return min(max(round((len(times_s) - 1) / (times_s[-1] - times_s[0]), 3), MIN_FPS), MAX_FPS)
+
+
+def rises(times_s: Sequence[float]) -> bool:
+    return all(before < after for before, after in itertools.pairwise(times_s))
 
 
 class CameraFile(BaseModel):

@@ -7,12 +7,11 @@ import cv2
 import numpy as np
 
 from facegate.parallel import map_in_threads
-from facegate.recording.camera_file import CAMERA_FILE, CameraFile, find_camera_file, read_camera_file
+from facegate.recording.camera_file import CAMERA_FILE, CameraFile, find_camera_file, mean_fps, read_camera_file, rises
 from facegate.recording.labels import read_label
 from facegate.recording.listing import listed_pictures, named_pictures
 from facegate.recording.pairing import Pair, paired
 from facegate.recording.pictures import frames_ahead, read_picture
-from facegate.recording.timing import mean_fps, rises
 from facegate_models.errors import InputError
 from facegate_models.frame import Array, Frame, Intrinsics
 

@@ -72,8 +72,7 @@ class Label(BaseModel):
 
 
 def write_label(folder: Path, label: Label) -> None:
-    unused = None if label.traits else {"traits"}  # release 0.1.0 refuses a key that it does not know
-    (folder / LABEL_FILE).write_text(label.model_dump_json(indent=1, exclude=unused), encoding="utf-8")
+    (folder / LABEL_FILE).write_text(label.model_dump_json(indent=1), encoding="utf-8")
 
 
 def read_label(folder: Path) -> Label:

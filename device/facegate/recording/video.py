@@ -9,8 +9,8 @@ from pathlib import Path
 import cv2
 
 from facegate.parallel import read_ahead
+from facegate.recording.camera_file import DEFAULT_FPS, MAX_FPS, MIN_FPS, mean_fps
 from facegate.recording.pictures import frames_ahead
-from facegate.recording.timing import DEFAULT_FPS, MAX_FPS, MIN_FPS, mean_fps
 from facegate_models.errors import InputError
 from facegate_models.frame import Frame, Intrinsics
 

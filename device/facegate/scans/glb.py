@@ -11,8 +11,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from facegate.scans.companions import Companions
-from facegate.scans.rows import check_corners, check_size, fans
-from facegate.scans.scan import Scan
+from facegate.scans.scan import Scan, check_corners, check_size, fans
 from facegate.scans.textures import BARE, BARE_GREY, Picture, laid_out, without_coordinates
 from facegate_models.frame import Array
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from facegate.scans.companions import Companions
-from facegate.scans.rows import check_corners, check_size, color_bytes, fans, parse_numbers
-from facegate.scans.scan import Scan
+from facegate.scans.scan import Scan, check_corners, check_size, color_bytes, fans, parse_numbers
 from facegate.scans.textures import BARE, laid_out, textured_by_corner, without_coordinates
 from facegate_models.frame import Array
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from facegate.scans.drawing import clay, draw
 from facegate.scans.scan import Scan
-from facegate_models.face.landmarks import mean_shape_mm
+from facegate_models.face.landmarks import mean_shape_mm, rigid_landmarks
 from facegate_models.face.networks import DETECTOR_PX, FaceNetworks, Square
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import Pose, enclosing_sphere
 from facegate_models.geometry.surfaces import lookup
-from facegate_models.morph.face import fit_pose, rigid_landmarks
+from facegate_models.morph.face import fit_pose
 
 SEARCH_POINTS = 12_000
 SHARES_IN_VIEW = (0.99, 0.75, 0.4)  # of the points: first the whole scan, then closer in, past a body or a room

@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from facegate.config import SourceKind
-from facegate.decision.verdict import Decision, Outcome, Provenance, Reason, Verdict
+from facegate.decision.transaction import Transaction
+from facegate.decision.verdict import Decision, Fault, Outcome, Provenance, Reason, Verdict
 from facegate.messaging.gate_client import GateClient
-from facegate.messaging.messages import ALERT, RESULT_LIFETIME, Alert, AlertKind, Result, now
-from facegate.messaging.outbox import Outbox, StorageError
+from facegate.messaging.messages import ALERT, RESULT_LIFETIME, Result
+from facegate.record.alerts import Alert, AlertKind, now
+from facegate.record.outbox import Outbox, StorageError
 from facegate_models.cues import WINDOW_FRAMES
 
 MAX_FAILED_TRIES, FAILED_TRIES_WINDOW_S = 3, 120.0  # at a 2% referral rate, three in a row are no chance
@@ -66,79 +68,65 @@ class FailedTries:
         return detail
 
 
-def without_pass(verdict: Verdict, reasons: list[Reason]) -> Verdict:
-    """The verdict of a gate that has these faults. An alarm stands."""
-    if not reasons:
-        return verdict
-    outcome = Outcome.ATTACK if verdict.outcome == Outcome.ATTACK else Outcome.UNDETERMINED
-    return verdict.model_copy(
-        update={"outcome": outcome, "reasons": tuple(dict.fromkeys([*verdict.reasons, *reasons]))}
-    )
-
-
-def _unnumbered(verdict: Verdict, origin: dict[str, Any]) -> Result:
-    stamp: dict[str, Any] = {"id": uuid.uuid4().hex, "epoch": None, "sequence": None, "time": now()}
-    return Result(**dict(verdict), **origin, **stamp, expires=stamp["time"] + RESULT_LIFETIME)
-
-
 class DecisionLog:
     """No method raises for a storage failure: that becomes a fault, which `check_storage` later clears."""
 
     def __init__(
         self, device: str, source: SourceKind, made_by: Callable[[], Provenance], outbox: Outbox, client: GateClient
     ) -> None:
-        self._device, self._source, self._outbox, self._client = device, source, outbox, client
-        self._made_by = made_by
+        self._device, self._made_by, self._outbox, self._client = device, made_by, outbox, client
+        self._origin: dict[str, Any] = {"device": device, "source": source}
         self._unstored: deque[Alert] = deque(maxlen=MAX_UNSTORED_ALERTS)
         self._transactions: deque[str] = deque(maxlen=REMEMBERED_TRANSACTIONS)
         self._failed_tries = FailedTries()
-        self.faults: dict[AlertKind, str] = {}
+        self.faults: dict[Fault, str] = {}
         self.unrecorded = 0
 
     @property
     def chain_head(self) -> str | None:
         return str(head) if (head := self._outbox.head) else None
 
-    @property
-    def fault_reasons(self) -> list[Reason]:
-        return [Reason(kind) for kind in self.faults]
-
-    def record(self, verdict: Verdict, transaction: str | None, tries: int) -> Result:
-        """`tries` is the number of faces that were tracked for this verdict."""
-        verdict = without_pass(verdict, self.fault_reasons)
+    def record(self, transaction: Transaction, name: str | None, tries: int) -> Result:
+        """`tries` is the number of faces that were tracked for its verdict."""
+        verdict = self._verdict_of(transaction)
         found = list(findings(verdict))
         if not self.faults and (retries := self._failed_tries.too_many(verdict, tries)):
             found.append((AlertKind.REPEATED_FAILURES, retries))
-        origin: dict[str, Any] = {"device": self._device, "source": self._source, "transaction": transaction}
         try:
             epoch, sequence = self._outbox.next_place()
-            decision = Decision.issue(verdict, epoch=epoch, sequence=sequence, made_by=self._made_by(), **origin)
-            alerts = [self._new_alert(kind, detail, decision=decision.id) for kind, detail in found]
-            self._outbox.add(decision, alerts)
+            decision = Decision.issue(
+                verdict, epoch=epoch, sequence=sequence, made_by=self._made_by(), transaction=name, **self._origin
+            )
+            self._outbox.add(decision, [self._new_alert(kind, detail, decision=decision.id) for kind, detail in found])
         except StorageError as error:
-            self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
-            return self._unrecorded(without_pass(verdict, self.fault_reasons), origin, found)
+            self.raise_fault(Fault.STORAGE, str(error))
+            self.unrecorded += 1
+            if name:
+                self._outbox.postpone_answer(name)
+            result = self.unrecorded_result(transaction, name)
+            log.error("not recorded: %s", result.model_dump_json())
+            for kind, detail in found:
+                self.alert(kind, detail, decision=result.id)
+            return result
         self._client.wake()
         return Result(**dict(decision), expires=decision.time + RESULT_LIFETIME)
 
-    def _unrecorded(self, verdict: Verdict, origin: dict[str, Any], found: list[tuple[AlertKind, str]]) -> Result:
-        self.unrecorded += 1
-        if origin["transaction"]:
-            self._outbox.postpone_answer(origin["transaction"])
-        result = _unnumbered(verdict, origin)
-        log.error("not recorded: %s", result.model_dump_json())
-        for kind, detail in found:
-            self.alert(kind, detail, decision=result.id)
-        return result
+    def _verdict_of(self, transaction: Transaction) -> Verdict:
+        for fault in self.faults:
+            transaction.overrule(fault)
+        assert transaction.verdict
+        return transaction.verdict
 
-    def answer_only(self, refusal: Verdict, transaction: str) -> Result | None:
-        """A result that stays out of the record. None if the transaction may have one already."""
+    def unrecorded_result(self, transaction: Transaction, name: str | None) -> Result:
+        stamp: dict[str, Any] = {"id": uuid.uuid4().hex, "epoch": None, "sequence": None, "time": now()}
+        verdict, expires = self._verdict_of(transaction), stamp["time"] + RESULT_LIFETIME
+        return Result(**dict(verdict), **self._origin, **stamp, transaction=name, expires=expires)
+
+    def knows(self, transaction: str) -> bool:
+        """Whether it may have had a result."""
         with contextlib.suppress(StorageError):
-            if transaction not in self._transactions and not self._outbox.knows_transaction(transaction):
-                return _unnumbered(
-                    refusal, {"device": self._device, "source": self._source, "transaction": transaction}
-                )
-        return None
+            return transaction in self._transactions or self._outbox.knows_transaction(transaction)
+        return True
 
     def withdrawn(self, result: Result, reason: str) -> None:
         """Records that a pass was taken back. Tell the door first, since this waits for the disk."""
@@ -157,15 +145,15 @@ class DecisionLog:
         try:
             return self._outbox.open_transaction(transaction)
         except StorageError as error:
-            self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
+            self.raise_fault(Fault.STORAGE, str(error))
             return True
 
-    def _new_alert(self, kind: AlertKind, detail: str, **fields: Any) -> Alert:
+    def _new_alert(self, kind: AlertKind | Fault, detail: str, **fields: Any) -> Alert:
         alert = Alert(device=self._device, kind=kind, detail=detail, **fields)
         log.warning("alert %s%s: %s", kind, "" if alert.state == "event" else f" {alert.state}", detail)
         return alert
 
-    def alert(self, kind: AlertKind, detail: str, **fields: Any) -> None:
+    def alert(self, kind: AlertKind | Fault, detail: str, **fields: Any) -> None:
         alert = self._new_alert(kind, detail, **fields)
         self._unstored.append(alert)
         try:
@@ -175,21 +163,21 @@ class DecisionLog:
 
     def _send_unstored(self, alert: Alert, error: StorageError) -> None:
         self._client.send_live(ALERT, alert)  # and again, under the same id, once it is stored
-        self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
+        self.raise_fault(Fault.STORAGE, str(error))
 
     def _store_alerts(self, *more: Alert) -> None:
         self._outbox.add(None, [*self._unstored, *more])
         self._unstored.clear()
         self._client.wake()
 
-    def raise_fault(self, kind: AlertKind, detail: str) -> None:
+    def raise_fault(self, kind: Fault, detail: str) -> None:
         """Only the first cause of an outage makes an alert; health shows the latest."""
         begins = kind not in self.faults
         self.faults[kind] = detail
         if begins:
             self.alert(kind, detail, state="raised")
 
-    def clear_fault(self, kind: AlertKind) -> None:
+    def clear_fault(self, kind: Fault) -> None:
         if self.faults.pop(kind, None) is not None:
             self.alert(kind, "working again", state="cleared")
 
@@ -200,13 +188,11 @@ class DecisionLog:
             if loss := self._outbox.untold_loss():
                 self._store_alerts(self._new_alert(AlertKind.RECORD_LOST, loss))
         except StorageError as error:
-            self.raise_fault(AlertKind.STORAGE_FAULT, str(error))
+            self.raise_fault(Fault.STORAGE, str(error))
             return
-        if AlertKind.STORAGE_FAULT in self.faults:
+        if Fault.STORAGE in self.faults:
             detail = f"working again; {self.unrecorded} results since the service started are in its log only"
             with contextlib.suppress(StorageError):
-                self._store_alerts(
-                    Alert(device=self._device, kind=AlertKind.STORAGE_FAULT, state="cleared", detail=detail)
-                )
-                del self.faults[AlertKind.STORAGE_FAULT]
+                self._store_alerts(Alert(device=self._device, kind=Fault.STORAGE, state="cleared", detail=detail))
+                del self.faults[Fault.STORAGE]
                 log.warning("alert storage_fault cleared: %s", detail)

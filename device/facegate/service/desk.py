@@ -2,19 +2,18 @@
 
 import contextlib
 import logging
+import math
 import uuid
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from facegate.config import Config
-from facegate.decision.verdict import Decision, Guidance, Outcome, Verdict
-from facegate.enrolment.cue import enrolling, with_portrait_advice
-from facegate.enrolment.pending import PendingEnrolment
+from facegate.decision.setup import GateSetup, load_models
+from facegate.decision.transaction import State
+from facegate.decision.verdict import Decision, EnrolledFace, Guidance, Outcome, Verdict
 from facegate.gate import Gate, Step
-from facegate.messaging.messages import EnrolledFace
 from facegate.sensors.capture import Capture
 from facegate.sensors.sources import parse_source
-from facegate.service.setup import GateSetup
-from facegate.service.startup import load_models
 from facegate.site.profile import load_profile
 
 log = logging.getLogger(__name__)
@@ -28,7 +27,7 @@ def enrol_at_desk(
     setup, capture = GateSetup(config, bundle, profile), None
     if setup.objection:
         log.warning(setup.objection)
-    gate = Gate(bundle, enrolling(setup.policy(lane)), free_running=source.kind == "recording")
+    gate = Gate(bundle, replace(setup.policy(lane), enrol=True), free_running=source.kind == "recording")
     with contextlib.ExitStack() as stack:
         if source.kind == "camera":
             capture = stack.enter_context(Capture(config.source, profile, config.camera))
@@ -52,7 +51,7 @@ def _guided(gate: Gate, capture: Capture, guide: Callable[[Guidance], None]) -> 
     shown = None
     for frame in capture.frames():
         gate.nearest_m = capture.info.nearest_m if capture.info else None
-        step = with_portrait_advice(gate.step(frame))
+        step = gate.step(frame)
         capture.hold(step.track is not None, step.tracked.face.box if step.tracked else None)
         if step.guidance != shown:
             guide(shown := step.guidance)
@@ -61,21 +60,18 @@ def _guided(gate: Gate, capture: Capture, guide: Callable[[Guidance], None]) -> 
 
 def _attempts(gate: Gate, steps: Iterable[Step]) -> Iterator[tuple[Verdict, EnrolledFace | None]]:
     """Each verdict, of which there is at least one. A pass comes once it has stood, or been withdrawn."""
-    standing: tuple[Verdict, int, PendingEnrolment] | None = None
+    transaction = None
     for step in steps:
-        if standing:
-            passed, look, pending = standing
-            if reason := step.withdrawal(look):
-                standing = None
-                yield passed.model_copy(update={"outcome": Outcome.UNDETERMINED, "reasons": (reason,)}), None
-            elif pending.due(step):
-                standing = None
-                yield passed, pending.face()
-        if step.verdict and step.tracked and (earned := PendingEnrolment.after(gate, step)):
-            standing = step.verdict, step.tracked.look, earned
-        elif step.verdict:
+        if transaction and transaction.verdict and transaction.withdrawn_for:
+            yield transaction.verdict.without_pass(transaction.withdrawn_for), None
+        elif transaction and transaction.verdict and (face := transaction.enrolment()):
+            yield transaction.verdict, face
+        if step.verdict and step.verdict.outcome != Outcome.BONA_FIDE:
             yield step.verdict, None
-    if standing:  # the recording ended with the face still there
-        yield standing[0], standing[2].face()
+        elif step.verdict and gate.transaction:
+            gate.transaction.issue(math.inf)
+        transaction = gate.transaction if gate.transaction and gate.transaction.state is State.STANDING else None
+    if transaction and transaction.verdict:  # the recording ended with the face still there
+        yield transaction.verdict, transaction.enrolment(at_once=True)
     elif verdict := gate.finish():
         yield verdict, None

@@ -7,23 +7,44 @@ import math
 import time
 
 from facegate.config import Config
+from facegate.decision.setup import GateSetup
 from facegate.decision.verdict import BundleInfo
 from facegate.messaging.gate_client import GateClient
-from facegate.messaging.messages import AlertKind, Health
-from facegate.messaging.outbox import Backlog, Outbox, StorageError
+from facegate.messaging.messages import Health
+from facegate.record.alerts import AlertKind, now
+from facegate.record.outbox import Backlog, Outbox, StorageError
 from facegate.sensors.capture import Feed
 from facegate.service.decision_log import DecisionLog
 from facegate.service.host import notify_systemd
-from facegate.service.setup import GateSetup
-from facegate.service.watches import ClockWatch
 from facegate_models.bundle import Bundle
 
 ROUND_S = 1.0
 HEALTH_EVERY_S = 10.0
 REFUSAL_ALERT_EVERY_S = 60.0  # so that a stream of bad commands cannot fill the outbox
 NETWORK_STUCK_S = 120.0  # beyond any time-out of a name server or a connection attempt
+MIN_JUMP_S = 1.0  # NTP slews smaller errors
+MAX_READING_S = 0.05
 
 log = logging.getLogger(__name__)
+
+
+class ClockWatch:
+    """Compares the wall clock with the monotonic one."""
+
+    def __init__(self) -> None:
+        self._lead_s: float | None = None
+        self.jump()
+
+    def jump(self) -> str | None:
+        """The text of an alert, if the wall clock has been set since the last call."""
+        before_s, wall, after_s = time.monotonic(), now(), time.monotonic()
+        if after_s - before_s > MAX_READING_S:  # this thread was held up between the readings
+            return None
+        previous_s, self._lead_s = self._lead_s, wall.timestamp() - after_s
+        if previous_s is None or abs(jump_s := self._lead_s - previous_s) < MIN_JUMP_S:
+            return None
+        way = "forwards" if jump_s > 0 else "back"
+        return f"the clock jumped {way} by {abs(jump_s):.1f} s; times in the record jump with it, so check NTP"
 
 
 class HealthMonitor:

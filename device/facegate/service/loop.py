@@ -1,4 +1,4 @@
-"""The service's main loop: it hands commands and frames to the gate, and its verdicts to the record and the door."""
+"""The service's main loop: it hands commands, frames and faults to the gate's transaction, and has it published."""
 
 import contextlib
 import logging
@@ -8,26 +8,24 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 from facegate.config import Config
-from facegate.decision.verdict import Guidance, Outcome, Provenance, Reason, Verdict
-from facegate.enrolment.cue import enrolling, with_portrait_advice
-from facegate.enrolment.pending import PendingEnrolment
+from facegate.decision.setup import GateSetup
+from facegate.decision.transaction import State, Transaction
+from facegate.decision.verdict import Fault, Guidance, Provenance, Reason
 from facegate.gate import Gate, Step
 from facegate.messaging.gate_client import GateClient
 from facegate.messaging.inbox import TransactionRequest, one_line
-from facegate.messaging.messages import AlertKind, Prompt
-from facegate.messaging.outbox import Outbox, StorageError
+from facegate.messaging.messages import Prompt
+from facegate.record.alerts import AlertKind
+from facegate.record.outbox import Outbox, StorageError
 from facegate.reference import Reference
 from facegate.scans.faces import NAME
 from facegate.sensors.capture import QUEUE_FRAMES, EndOfStream, Feed, SensorFault
-from facegate.service.decision_log import DecisionLog, without_pass
+from facegate.service.decision_log import DecisionLog
 from facegate.service.faults import FaultWatch
 from facegate.service.health import HealthMonitor
 from facegate.service.host import notify_systemd, release_memory
 from facegate.service.publisher import LivePublisher, prompt_for
 from facegate.service.reference_reader import ReferenceReader
-from facegate.service.refusals import RefusalAnswers
-from facegate.service.setup import GateSetup
-from facegate.service.transactions import Transactions
 from facegate.site.drift import DriftMonitor
 from facegate.site.profile import Profile
 from facegate_models.bundle import Bundle
@@ -39,6 +37,7 @@ TURN_S = 0.05  # the longest that a command or a deadline waits for the loop
 BLIND_S = 0.5  # without a frame for this long, we no longer know who stands there
 STALE_S = 1.0  # after a stall of this process, the frames that were waiting may show someone who has left
 WAITING_FRAMES = QUEUE_FRAMES + 2  # with the one in hand, and the one that the sensor process was handing over
+DELIVERY_MARGIN_S = 0.2  # a transaction is closed this long before its deadline, so that the result is there by then
 FIRST_CONNECTION_S = 6.0
 DRAIN_PATIENCE_S, STOPPING_DRAIN_S = 5.0, 1.0
 
@@ -54,6 +53,7 @@ class Service:
         self._outbox = Outbox(config.state_dir, config.storage.outbox_limit)
         self._client = GateClient(config, self._outbox)
         setup = GateSetup(config, bundle, profile)
+        self._policies = setup.policies
 
         def made_by() -> Provenance:
             return setup.provenance(feed.info)
@@ -65,15 +65,15 @@ class Service:
         self.gate = Gate(bundle, setup.policies[None], free_running=not self._by_command)
         self._health = HealthMonitor(config, bundle, setup, feed, self._outbox, self._client, self._decision_log)
         self._drift = DriftMonitor(profile if feed.kind == "camera" else None)
-        self._refusals = RefusalAnswers(self.gate, self._client, self._decision_log)
         longest_deadline_s = max(policy.deadline_s for policy in setup.policies.values())
         self._faults = FaultWatch(self._decision_log, self._client.twins, longest_deadline_s)
-        self._transactions = Transactions(setup.policies, self._client, allow_enrolment=config.gate.allow_enrolment)
-        self._references = ReferenceReader(bundle.engine)
+        self._references = ReferenceReader(bundle.face)
         self._reading: Future[Face3D] | None = None
+        self._transaction: Transaction | None = None
+        """The gate's latest, except that one which a frame has replaced stays until it has been published."""
+        self._request: TransactionRequest | None = None
         self.decisions = 0
         self._track: int | None = None  # in view now
-        self._judged_look: int | None = None
         self._tries = self._stale_frames = 0
         self._frame_at = self._judged_at = time.monotonic()
 
@@ -93,7 +93,7 @@ class Service:
                 while not stop.is_set() and self._turn():
                     self._health.run()
             except InputError:
-                self._interrupt(Reason.SENSOR_FAULT)
+                self._interrupt(Fault.SENSOR)
                 raise
             finally:
                 notify_systemd("STOPPING=1")
@@ -102,9 +102,10 @@ class Service:
 
     def _close_interrupted_transactions(self) -> None:
         with contextlib.suppress(StorageError):
-            for transaction in self._outbox.open_transactions():
+            for name in self._outbox.open_transactions():
                 self._client.tried.wait(1.0)  # its door may still be waiting
-                self._announce(self.gate.refuse(Reason.SERVICE_STOPPED), transaction)
+                self._publisher.issue(self.gate.refusal(Reason.SERVICE_STOPPED), name)
+                self.decisions += 1
 
     def _drain(self, stop: threading.Event) -> None:
         """Waits while the outbox shrinks: to the end after a recording, and for a moment when told to stop."""
@@ -124,24 +125,28 @@ class Service:
 
     def _turn(self) -> bool:
         """Handles what is due. False once the feed has ended."""
+        if self._transaction:
+            self._transaction.tick(time.monotonic())
         self._obey()
-        for kind, cause in self._faults.measure(self._feed.pace):
-            self._fail(kind, cause)
+        for fault, cause in self._faults.measure(self._feed.pace):
+            self._fail(fault, cause)
         self._take_reference()
         self._watch_clock()
         match item := self._read():
             case Frame():
                 self._see(item)
             case SensorFault():
-                self._fail(AlertKind.CALIBRATION_FAULT if item.wrong_profile else AlertKind.SENSOR_FAULT, item.cause)
+                self._fail(Fault.CALIBRATION if item.wrong_profile else Fault.SENSOR, item.cause)
             case EndOfStream():
-                self._finish()
+                self._withdraw(Reason.FACE_LOST)
+                self.gate.finish()
+                self._publish()
                 return False
         return True
 
     def _read(self) -> Frame | SensorFault | EndOfStream | None:
         """A recording waits for the first transaction and for any reference, so that it always gives one verdict."""
-        unasked = self._by_command and not (self._transactions.latest or self.decisions)
+        unasked = self._by_command and not (self._request or self.decisions)
         if self._feed.kind == "recording" and (unasked or self._reading):
             time.sleep(TURN_S)
             return None
@@ -150,24 +155,35 @@ class Service:
     def _obey(self) -> None:
         while request := self._client.inbox.take():
             self._start(request)
-        reason = self._transactions.revocation()
+        reason = self._revocation()
         if reason == Reason.CANCELLED or (reason and self._client.connected):  # a result sent earlier would be lost
-            if self._transactions.prompting:
+            self._withdraw(reason)
+            if self._prompting:
                 self._interrupt(reason)
-            self._publisher.withdraw(reason)
-            self._transactions.latest = None
-        self._refusals.send()
+        self._publisher.answer_refusals(self.gate)
+
+    def _revocation(self) -> Reason | None:
+        """Why the latest start may not pass, whatever the camera sees. A lost connection can lose a cancel."""
+        if self._request is None:
+            return None
+        if self._client.inbox.ends(self._request.start.transaction):
+            return Reason.CANCELLED
+        return Reason.CONNECTION_LOST if self._request.link != self._client.link else None
+
+    @property
+    def _prompting(self) -> bool:
+        return self._transaction is not None and self._transaction.prompting
 
     def _watch_clock(self) -> None:
-        blind = time.monotonic() - self._judged_at > BLIND_S
-        if blind:
-            self._publisher.withdraw(Reason.SENSOR_FAULT)
-        if self._transactions.overdue:
-            if self._reading:
+        if blind := time.monotonic() - self._judged_at > BLIND_S:
+            self._withdraw(Fault.SENSOR)
+        if self._request and self._transaction and self._prompting:
+            left_s = self._request.arrived_at + self._transaction.policy.deadline_s - time.monotonic()
+            if left_s <= DELIVERY_MARGIN_S and self._reading:
                 self._give_up_reference(f"{NAME}: not read by the deadline")
-            else:
-                self._transactions.stop_prompting()
-                self._conclude(self.gate.close(Reason.SENSOR_FAULT if blind else None))
+            elif left_s <= DELIVERY_MARGIN_S:
+                self.gate.close(Fault.SENSOR if blind else None)
+                self._publish()
         self._publisher.guide()
 
     def _start(self, request: TransactionRequest) -> None:
@@ -176,21 +192,23 @@ class Service:
             self._client.inbox.refuse_repeat(start.transaction)
             return
         self._interrupt(Reason.CANCELLED)
-        transaction, self._tries = self._transactions.open(request), 0
-        policy, faults = transaction.policy, self._decision_log.fault_reasons
-        if reason := faults[0] if faults else self._transactions.objection(transaction):
-            self._conclude(self.gate.refuse(reason, policy))
-        else:
-            transaction.prompting = True
-            self._reading = self._references.read(start.reference) if start.reference else None
-            self.gate.begin(
-                Reference.awaited() if self._reading else None, enrolling(policy) if start.enrol else policy
-            )
+        self._request, self._tries, self._client.inbox.current = request, 0, start.transaction
+        policy = replace(self._policies.get(start.lane, self.gate.policy), lane=start.lane, enrol=start.enrol)
+        self._transaction = self.gate.begin(Reference.awaited() if start.reference else None, policy)
+        objections = [
+            *self._decision_log.faults,
+            *[Reason.UNKNOWN_LANE] * (start.lane not in self._policies),
+            *[Reason.ENROLMENT_NOT_ALLOWED] * (start.enrol and not self._config.gate.allow_enrolment),
+        ]
+        if objections:
+            self._interrupt(objections[0])
+        elif start.reference:
+            self._reading = self._references.read(start.reference)
 
     def _take_reference(self) -> None:
-        if self._reading and self._reading.done():
+        if self._transaction and self._reading and self._reading.done():
             try:
-                self.gate.supply(Reference.of(self._reading.result(), NAME, self._bundle))
+                self._transaction.presentation.reference = Reference.of(self._reading.result(), NAME, self._bundle)
                 self._reading = None
             except Exception as error:  # whatever the face does to the networks, the service goes on
                 self._give_up_reference(one_line(str(error)))
@@ -206,76 +224,64 @@ class Service:
         self.gate.nearest_m = self._feed.info.nearest_m if self._feed.info else None
         try:
             step = self.gate.step(frame)
-            if reason := step.withdrawal(self._judged_look):
-                self._publisher.withdraw(reason)
-            self._publisher.enrol(step)
             self.gate.prepare()
             drifts = list(self._drift.update(frame, occupied=step.tracked is not None))
+            enrolment = self._transaction.enrolment() if self._transaction and self._publisher.owes_face else None
         except Exception as error:
-            if AlertKind.INTERNAL_FAULT not in self._decision_log.faults:
+            if Fault.INTERNAL not in self._decision_log.faults:
                 log.exception("a frame could not be judged")
-            self._fail(AlertKind.INTERNAL_FAULT, f"a frame could not be judged: {error!r}")
+            self._fail(Fault.INTERNAL, f"a frame could not be judged: {error!r}")
             return
         self._judged_at = time.monotonic()  # a slow deciding frame is no blind camera, and STALE_S bounds it
         self._faults.note_sound_frame(self._frame_at)
         stalled = self._feed.kind == "camera" and time.monotonic() - previous_at > STALE_S
         self._stale_frames = WAITING_FRAMES if stalled else max(self._stale_frames - 1, 0)
-        if step.verdict and self._stale_frames:
-            step = replace(step, verdict=without_pass(step.verdict, [Reason.SENSOR_FAULT]))
-        if step.verdict and step.verdict.outcome == Outcome.BONA_FIDE and (revoked := self._transactions.revocation()):
-            step = replace(step, verdict=without_pass(step.verdict, [revoked]))  # it came while this frame was judged
+        if self._transaction and self._stale_frames:
+            self._transaction.overrule(Fault.SENSOR)
+        if step.verdict and self._transaction and self._transaction.passed and (revoked := self._revocation()):
+            self._transaction.overrule(revoked)  # it came while this frame was judged
+        self._publish()
+        if enrolment:
+            self._publisher.enrol(enrolment)
         self._follow(step)
         for drift in drifts:
             self._decision_log.alert(AlertKind.CALIBRATION_DRIFT, f"{drift.kind}: {drift.message}")
 
     def _follow(self, step: Step) -> None:
-        enrols = self._transactions.prompting is not None and self._transactions.prompting.enrols
-        if step.verdict:
-            self._judged_look = step.tracked.look if step.tracked else None
-            self._conclude(step.verdict, PendingEnrolment.after(self.gate, step) if enrols else None)
-        if not (prompting := step.guidance not in (Guidance.IDLE, Guidance.DONE)):
-            self._transactions.stop_prompting()
+        prompting = step.guidance not in (Guidance.IDLE, Guidance.DONE)
         judging = prompting and step.track is not None
         if judging and step.track != self._track:
             self._tries += 1
         self._track = step.track
-        self._publisher.guide(prompt_for(with_portrait_advice(step) if enrols else step, self.gate.nearest_m))
+        self._publisher.guide(prompt_for(step, self.gate.nearest_m))
         self._feed.hold(judging, step.tracked.face.box if step.tracked else None)
         self._feed.rest(step.track is None and not (prompting or self._faults.needs_full_rate))
 
-    def _fail(self, kind: AlertKind, cause: str) -> None:
-        self._publisher.withdraw(Reason(kind))  # before anything waits for the disk
-        self._faults.raise_fault(kind, cause)
-        self._interrupt(Reason(kind))
+    def _fail(self, fault: Fault, cause: str) -> None:
+        self._withdraw(fault)  # before anything waits for the disk
+        self._faults.raise_fault(fault, cause)
+        self._interrupt(fault)
 
-    def _finish(self) -> None:
-        self._publisher.withdraw(Reason.FACE_LOST)
-        self._conclude(self.gate.finish())
+    def _withdraw(self, reason: str) -> None:
+        """Takes back a pass that stands, if there is one."""
+        if self._transaction and self._transaction.state in (State.STANDING, State.WITHDRAWN):
+            self._transaction.overrule(reason)
+            self._publisher.follow(self._transaction)
 
-    def _interrupt(self, reason: Reason, detail: str | None = None) -> None:
-        self._publisher.withdraw(reason)
-        self._conclude(self.gate.close(reason), detail=detail)
+    def _interrupt(self, reason: str, detail: str | None = None) -> None:
+        self.gate.close(reason)
+        self._publish(detail)
         self._track = None
-        self._transactions.stop_prompting()
         self._publisher.guide(Prompt(guidance=Guidance.IDLE))
 
-    def _conclude(
-        self, verdict: Verdict | None, pending: PendingEnrolment | None = None, detail: str | None = None
-    ) -> None:
-        if verdict is not None:
-            self._announce(verdict, self._transactions.answer(), pending, detail)
-
-    def _announce(
-        self,
-        verdict: Verdict,
-        transaction: str | None,
-        pending: PendingEnrolment | None = None,
-        detail: str | None = None,
-    ) -> None:
-        result = self._decision_log.record(verdict, transaction, self._tries).model_copy(update={"detail": detail})
-        self._reading, self._tries = None, 0
-        self.decisions += 1
-        wanted = self._config.gate.publish_portrait and verdict.capture.frames > 0
-        self._publisher.result(result, self.gate.portrait() if wanted else None, pending)
-        if Reason.INTERNAL_FAULT in verdict.reasons and AlertKind.INTERNAL_FAULT not in self._decision_log.faults:
-            self._faults.raise_fault(AlertKind.INTERNAL_FAULT, "a presentation could not be scored; see the log")
+    def _publish(self, detail: str | None = None) -> None:
+        """Makes known whatever has become of the transaction, and of any that has replaced it."""
+        for transaction in filter(None, dict.fromkeys([self._transaction, self.gate.transaction])):
+            self._publisher.follow(transaction)
+            if transaction.verdict and transaction.state is State.DECIDED:
+                name = self._request.start.transaction if self._request else None
+                self._publisher.issue(transaction, name, self._tries, detail)
+                self._reading, self._tries, self.decisions = None, 0, self.decisions + 1
+                if Fault.INTERNAL in transaction.verdict.reasons and Fault.INTERNAL not in self._decision_log.faults:
+                    self._faults.raise_fault(Fault.INTERNAL, "a presentation could not be scored; see the log")
+        self._transaction = self.gate.transaction

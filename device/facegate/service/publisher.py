@@ -3,13 +3,12 @@
 import logging
 import math
 import time
-
-import cv2
+from collections import deque
 
 from facegate.decision.guidance import face_place
-from facegate.decision.verdict import Guidance, Outcome, Reason
-from facegate.enrolment.pending import PendingEnrolment
-from facegate.gate import Step
+from facegate.decision.transaction import State, Transaction
+from facegate.decision.verdict import EnrolledFace, Guidance, Reason
+from facegate.gate import Gate, Step
 from facegate.messaging.gate_client import GateClient
 from facegate.messaging.messages import (
     ENROLMENT,
@@ -23,18 +22,11 @@ from facegate.messaging.messages import (
     Result,
 )
 from facegate.service.decision_log import DecisionLog
-from facegate_models.frame import Array
 
 GUIDANCE_EVERY_S = 1.0  # it is not retained, and a screen may have just started
 MOVEMENT_EVERY_S = 0.2
-# A door may drop a result with a reason that it does not know, and one that drops a withdrawal opens. So a withdrawal
-# gives only reasons that every door has always known, and names a finer one in its detail.
-BROADER_REASONS: dict[str, Reason] = {
-    Reason.LOW_FRAME_RATE: Reason.SENSOR_FAULT,
-    Reason.TIMESTAMP_FAULT: Reason.SENSOR_FAULT,
-    Reason.DUPLICATE_DEVICE: Reason.CANCELLED,
-    Reason.CONNECTION_LOST: Reason.CANCELLED,
-}
+RECORDED_A_MINUTE = 10  # refusals: a lane's worth of travellers, so that a flood cannot fill the outbox
+ANSWERS_A_TURN = 20  # a few milliseconds, and too few to crowd out the other live messages
 
 log = logging.getLogger(__name__)
 
@@ -43,37 +35,49 @@ class LivePublisher:
     def __init__(self, client: GateClient, decision_log: DecisionLog) -> None:
         self._client, self._decision_log = client, decision_log
         self._prompt, self._guided_at = Prompt(guidance=Guidance.IDLE), -math.inf
-        self.standing: Result | None = None
-        """The last pass, until it is withdrawn."""
-        self._stands_until = -math.inf
-        self._pending: PendingEnrolment | None = None
+        self._standing: Result | None = None
+        """The pass as the door heard it, until it has also heard of any withdrawal."""
+        self.owes_face = False
+        self._refusals_recorded_at: deque[float] = deque(maxlen=RECORDED_A_MINUTE)
 
-    def result(self, result: Result, portrait: Array | None, pending: PendingEnrolment | None) -> None:
-        if portrait is not None:
-            jpeg = cv2.imencode(".jpg", cv2.cvtColor(portrait, cv2.COLOR_RGB2BGR))[1].tobytes()
-            self._client.send_live(PORTRAIT, Portrait(id=result.id, transaction=result.transaction, jpeg=jpeg))
+    def issue(self, transaction: Transaction, name: str | None, tries: int = 0, detail: str | None = None) -> None:
+        """Records its verdict, and then tells the door."""
+        result = self._decision_log.record(transaction, name, tries).model_copy(update={"detail": detail})
+        transaction.issue(time.monotonic() + RESULT_LIFETIME.total_seconds())
+        if transaction.portrait and transaction.policy.portrait:
+            self._client.send_live(PORTRAIT, Portrait(id=result.id, transaction=name, **dict(transaction.portrait)))
         self._client.send_live(RESULT, result)
-        self.standing = result if result.outcome == Outcome.BONA_FIDE else None
-        self._stands_until = time.monotonic() + RESULT_LIFETIME.total_seconds()
-        self._pending = pending if self.standing else None
+        self._standing, self.owes_face = result if transaction.passed else None, transaction.policy.enrol
         log.info("decision %s: %s", result.sequence or "(not recorded)", " ".join([result.outcome, *result.reasons]))
 
-    def withdraw(self, reason: str) -> None:
-        """Takes back a pass that has not yet expired, if there is one."""
-        passed, self.standing, self._pending = self.standing, None, None
-        if passed and time.monotonic() < self._stands_until:
-            broader = BROADER_REASONS.get(reason)
-            withdrawal = passed.withdrawal(broader or reason).model_copy(update={"detail": broader and reason})
-            self._client.send_live(RESULT, withdrawal)
-            self._decision_log.withdrawn(passed, reason)
+    def follow(self, transaction: Transaction) -> None:
+        """Tells the door, and then the record, if its pass has been withdrawn."""
+        if self._standing is None or transaction.state is State.STANDING:
+            return
+        passed, self._standing = self._standing, None
+        if transaction.withdrawn_for:
+            self._client.send_live(RESULT, passed.withdrawal(transaction.withdrawn_for))
+            self._decision_log.withdrawn(passed, transaction.withdrawn_for)
 
-    def enrol(self, step: Step) -> None:
-        """Sends the face of the standing pass, once that is due."""
-        if self.standing and (pending := self._pending) and pending.due(step):
-            self._pending = None
-            message = Enrolment(id=self.standing.id, transaction=self.standing.transaction, face=pending.face())
-            self._client.send_live(ENROLMENT, message)
-            log.info("decision %s: enrolled", self.standing.sequence)
+    def enrol(self, face: EnrolledFace) -> None:
+        self.owes_face = False
+        if passed := self._standing:
+            self._client.send_live(ENROLMENT, Enrolment(id=passed.id, transaction=passed.transaction, face=face))
+            log.info("decision %s: enrolled", passed.sequence)
+
+    def answer_refusals(self, gate: Gate) -> None:
+        """So that their doors do not wait. A transaction that the record knows has a result, and gets no second."""
+        recorded_at = self._refusals_recorded_at
+        for refusal in self._client.inbox.take_refusals(ANSWERS_A_TURN):
+            refused, result = gate.refusal(Reason.COMMAND_REFUSED), None
+            if len(recorded_at) == RECORDED_A_MINUTE and time.monotonic() - recorded_at[0] < 60:
+                if not self._decision_log.knows(refusal.transaction):
+                    result = self._decision_log.unrecorded_result(refused, refusal.transaction)
+            elif self._decision_log.open_transaction(refusal.transaction):
+                recorded_at.append(time.monotonic())
+                result = self._decision_log.record(refused, refusal.transaction, tries=0)
+            if result:
+                self._client.send_live(RESULT, result.model_copy(update={"detail": refusal.cause}))
 
     def guide(self, prompt: Prompt | None = None) -> None:
         """None repeats the last."""

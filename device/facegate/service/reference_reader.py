@@ -18,9 +18,8 @@ from facegate.processes import cause_of_death, start_child
 from facegate.scans.faces import NAME
 from facegate.service.host import release_memory
 from facegate.service.reference_worker import MAX_ANSWER_BYTES, RUN, unpacked
-from facegate_models.engine import Engine
 from facegate_models.errors import InputError
-from facegate_models.face.networks import DETECTOR_PX, MESH_PX, face_networks
+from facegate_models.face.networks import DETECTOR_PX, MESH_PX, FaceNetworks
 from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D
 
@@ -41,8 +40,7 @@ class WorkerLost(Exception):
 class ReferenceReader:
     """Entering blocks until the worker is ready, or has failed to start once."""
 
-    def __init__(self, engine: Engine) -> None:
-        networks = face_networks(engine)
+    def __init__(self, networks: FaceNetworks) -> None:
         self._networks = {
             len(RUN) + 3 * side_px**2: (network, side_px)
             for network, side_px in ((networks.detector, DETECTOR_PX), (networks.mesher, MESH_PX))

@@ -5,24 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from facegate.config import Config
+from facegate.decision.setup import describe_matcher, judges_appearance, load_models, require_appearance_model
 from facegate.decision.verdict import Outcome, Verdict
 from facegate.gate import Gate, Policy
 from facegate.messaging.connection import check_credentials
-from facegate.messaging.outbox import read_backlog
-from facegate.messaging.record.inspection import MESSAGES_PER_INSPECTION, inspect
-from facegate.messaging.record.marker import read_marker
-from facegate.messaging.record.tables import FILE_NAME, REPAIR_ADVICE, Damage, explaining
-from facegate.recording import is_rendered
+from facegate.record.inspection import MESSAGES_PER_INSPECTION, inspect
+from facegate.record.marker import read_marker
+from facegate.record.outbox import read_backlog
+from facegate.record.tables import FILE_NAME, REPAIR_ADVICE, Damage, explaining
 from facegate.sensors.capture import Capture
-from facegate.sensors.sources import parse_source
 from facegate.service.host import notify_systemd, own_folder, start_logging, stop_on_signals
 from facegate.service.loop import Service
 from facegate.site.profile import load_profile
 from facegate_models.bundle import Bundle
-from facegate_models.cues.appearance.model import appearance_model
-from facegate_models.errors import InputError
-from facegate_models.fetched import SIGLIP, find_fetched
-from facegate_models.morph.matcher import matcher_of
 
 CHAINING_S = 300  # the first start after an upgrade chains all that release 0.1.0 left in the outbox
 KNOWN_PEOPLE = (1, 2, 3)  # each passes with the shipped bundle; a site's own may doubt some rendered skin
@@ -34,48 +29,12 @@ class SelfTestFailed(Exception):
     pass
 
 
-def _require_appearance_model(config: Config) -> None:
-    if config.gate.appearance and parse_source(config.source).kind == "camera" and find_fetched(SIGLIP) is None:
-        raise InputError(
-            "a camera needs the appearance cue's model: run `facegate models fetch` (for an installed gate, before "
-            "`facegate package`), or set appearance = false under [gate] in the config"
-        )
-
-
-def _load_appearance_model(config: Config, bundle: Bundle) -> bool:
-    """Now, so that the first traveller does not wait for it. False if it is not needed, or not there."""
-    source = parse_source(config.source)
-    if not config.gate.appearance or source.kind == "simulated":
-        return False
-    if source.kind == "recording" and is_rendered(Path(source.address)):
-        return False
-    if model := appearance_model(bundle):
-        model.load()
-    return model is not None
-
-
-def describe_matcher(bundle: Bundle) -> str:
-    """Raises InputError for a damaged one."""
-    if (matcher := matcher_of(bundle)) is None:
-        return "there is no face matcher, so portraits cannot be checked, and scans are compared by shape alone"
-    return f"the face matcher is {matcher.name}, with limits set on {matcher.metric.set_on}"
-
-
-def load_models(config: Config) -> Bundle:
-    """The bundle, and all else that judging takes. Raises InputError for what is damaged, or needed and missing."""
-    _require_appearance_model(config)
-    bundle = config.load_bundle()
-    _load_appearance_model(config, bundle)
-    matcher_of(bundle)
-    return bundle
-
-
 def serve(config: Config) -> None:
     start_logging()
     stop = stop_on_signals()
     check_credentials(config.broker)
     profile = load_profile(config.state_dir)
-    _require_appearance_model(config)  # before the camera is touched
+    require_appearance_model(config)  # before the camera is touched
     with own_folder(config.state_dir), Capture(config.source, profile, config.camera, may_reset=True) as capture:
         bundle = load_models(config)  # while the camera opens
         if config.gate.mode == "command":  # only a start command brings a reference
@@ -92,8 +51,8 @@ def self_test(config: Config) -> Iterator[str]:
     bundle = config.load_bundle()
     networks = list(bundle.networks.values())
     yield f"the {len(networks)} networks of bundle {bundle.id} give their known answers on {config.models.engine}"
-    _require_appearance_model(config)
-    if _load_appearance_model(config, bundle):
+    require_appearance_model(config)
+    if judges_appearance(config) and bundle.siglip:
         yield "the appearance cue's model gives its known answer"
     yield describe_matcher(bundle)
     if (verdict := _judged(bundle, "flat_print", 0)).outcome != Outcome.ATTACK:

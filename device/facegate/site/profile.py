@@ -61,7 +61,7 @@ class SiteThresholds(Record):
     bundle_id: str
     reflectance: Score
     morph: Score
-    """Of `morph.live` alone. Release 0.1.0 refuses a profile with any other key here, and a gate can roll back."""
+    """Of `morph.live` alone."""
     false_alarm_rate: Score
     visitors: int
 

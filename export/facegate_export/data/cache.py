@@ -16,8 +16,8 @@ import facegate_export
 import facegate_models
 from facegate.files import PRIVATE, atomically
 from facegate.parallel import cores, map_in_processes
-from facegate_models.bundle import sha256
 from facegate_models.frame import Array
+from facegate_models.weights import sha256
 
 Job = TypeVar("Job")
 

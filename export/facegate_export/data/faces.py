@@ -9,8 +9,8 @@ from facegate.scans.portraits import PORTRAIT_KINDS
 from facegate_export.data.scans import people_in, read_scan
 from facegate_models.errors import InputError
 from facegate_models.face.networks import FaceNetworks
+from facegate_models.face.portrait import Portrait
 from facegate_models.morph.face import STEP_MM, Face3D
-from facegate_models.morph.portrait import Portrait, pictures_of
 
 
 def read_face(path: Path, networks: FaceNetworks, step_mm: float = STEP_MM) -> Portrait | Face3D:
@@ -27,7 +27,7 @@ def pictures_by_person(
             return face.about_the_head()
         if face.color is None:
             raise InputError(f"{path}: has no colour")
-        return pictures_of(face)[0]
+        return face.pictures()[0]
 
     people = {}
     for name, paths in people_in(folder, PORTRAIT_KINDS).items():

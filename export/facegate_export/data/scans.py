@@ -12,8 +12,7 @@ import numpy as np
 
 from facegate.recording import person_id
 from facegate.scans.reading import KINDS, check_file, checked_scan, load_scan, parse_scan
-from facegate.scans.rows import check_corners, check_size, color_bytes
-from facegate.scans.scan import Scan
+from facegate.scans.scan import Scan, check_corners, check_size, color_bytes
 from facegate_models.errors import InputError
 
 FACESCAPE_FOLDER = "models_reg"

@@ -20,9 +20,8 @@ from facegate_export.data.datasets import UNSEEN_SEED, Sample, Simulated, sample
 from facegate_export.evaluation.peer import load_peer
 from facegate_models.bundle import Bundle
 from facegate_models.cues import WINDOW_FRAMES, Cue
-from facegate_models.cues.appearance.model import appearance_model
-from facegate_models.fetched import SIGLIP, find_fetched, read_fetched
 from facegate_models.frame import Frame
+from facegate_models.weights import SIGLIP, find_fetched, read_fetched
 
 DEADLINE_FRAMES = round((Policy.deadline_s + 1) * FPS)  # with a second in which to find the face
 PRECEDENCE = [Outcome.UNDETERMINED, Outcome.ATTACK, Outcome.BONA_FIDE]  # rising
@@ -116,8 +115,6 @@ class Run:
         label, frames = sample.open()
         first = list(itertools.islice(frames, 1))
         rendered, bundle = all(frame.rendered for frame in first), _bundle(self.bundle, self.models)
-        if self.policy.appearance and not rendered and (model := appearance_model(bundle)):
-            model.load()  # a damaged one is bad input; as a fault in each verdict it would stop every attack
         scores: list[float | None] = []
         frames = self._past_the_peer(itertools.chain(first, frames), scores)
         played = replay(Gate(bundle, self.policy), self.policy, label, frames)

@@ -10,11 +10,18 @@ import numpy as np
 
 from facegate.files import atomically
 from facegate_export.fetching.published import PUBLISHED, Published
-from facegate_models.bundle import MANIFEST, sha256
 from facegate_models.engine import ENGINES, Engine, EngineName
 from facegate_models.errors import InputError
-from facegate_models.fetched import CHECK_FILE, FetchedManifest, fetch_folder, graph_file, open_fetched
 from facegate_models.frame import Array
+from facegate_models.weights import (
+    CHECK_FILE,
+    MANIFEST,
+    FetchedManifest,
+    fetch_folder,
+    graph_file,
+    open_fetched,
+    sha256,
+)
 
 CHECK_PICTURES, LEAVES = 3, 400
 

@@ -10,8 +10,8 @@ import numpy as np
 import onnx
 
 from facegate_models.engine import ENGINES, EngineName
-from facegate_models.fetched import graph_file
 from facegate_models.frame import Array
+from facegate_models.weights import graph_file
 
 OPSET, IR_VERSION = 20, 9  # the first with Gelu
 WEIGHTS_FILE = "weights.bin"

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from facegate_export.fetching import dlib, siglip
-from facegate_export.fetching.dlib_graph import DlibGraph
+from facegate_export.fetching.dlib import DlibGraph
 from facegate_export.fetching.graph import write_graphs
 from facegate_export.fetching.int8 import Int8Graph
-from facegate_models.fetched import DLIB, SIGLIP
 from facegate_models.frame import Array
+from facegate_models.weights import DLIB, SIGLIP
 
 SILENCE_S = 60  # after which a download is given up
 

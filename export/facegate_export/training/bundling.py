@@ -12,21 +12,12 @@ import onnx
 import openvino
 import torch
 
-from facegate_models.bundle import (
-    MANIFEST,
-    NETWORK_FILES,
-    TOLERANCE,
-    Manifest,
-    MaskSpec,
-    MorphSpec,
-    known_answer_error,
-    read_manifest,
-    sha256,
-)
-from facegate_models.cues.appearance.scoring import PROBE_FILE, read_probe
+from facegate_models.bundle import NETWORK_FILES, TOLERANCE, Manifest, MaskSpec, MorphSpec, read_manifest
 from facegate_models.engine import ENGINES, Engine
 from facegate_models.errors import InputError
+from facegate_models.face.siglip import PROBE_FILE, read_probe
 from facegate_models.frame import Array
+from facegate_models.weights import MANIFEST, known_answer_error, sha256
 
 SITE_LIMITS = (0.2, 0.9)
 REAL_SCANS = "real scans"  # in `trained_on`, where it makes `morph evaluate` keep to the people held out

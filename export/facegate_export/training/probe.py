@@ -17,13 +17,13 @@ from facegate.recording import is_rendered
 from facegate_export.data.cache import cached_map
 from facegate_export.data.datasets import Recorded, sample_keys
 from facegate_export.training.metrics import auc
-from facegate_models.cues.appearance.scoring import LIMIT_DEVIATIONS, ONSET_DEVIATIONS, PROBE_FILE, WIDTH, Probe
-from facegate_models.cues.appearance.views import ViewChooser, cut
+from facegate_models.cues.appearance import ViewChooser, cut
 from facegate_models.engine import Engine, Network
 from facegate_models.errors import InputError
+from facegate_models.face.siglip import LIMIT_DEVIATIONS, ONSET_DEVIATIONS, PROBE_FILE, WIDTH, Probe
 from facegate_models.face.stream import tracks
-from facegate_models.fetched import SIGLIP, find_fetched, open_fetched, read_fetched
 from facegate_models.frame import Array
+from facegate_models.weights import SIGLIP, find_fetched, open_fetched, read_fetched
 
 MAX_VIEWS = 3  # of one recording: all that the gate would take of its first track
 MIN_REAL_PEOPLE, MIN_MASKED_PEOPLE = 5, 2

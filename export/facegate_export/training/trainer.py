@@ -79,3 +79,16 @@ def calibrate(
     slope = max(float(platt.coef_[0, 0]), 0.01)
     offset = platt.intercept_[0] - slope * scores.mean() + np.log(odds)
     return slope, float(min(offset, -slope * np.quantile(scores[bona_fide], 1 - bpcer)))
+
+
+class Detector(nn.Module):
+    """A backbone, with its linear SVM and calibration folded into one layer."""
+
+    def __init__(self, backbone: nn.Module, weights: Tensor, bias: Tensor) -> None:
+        super().__init__()
+        self.backbone, self.svm = backbone, nn.Linear(weights.numel(), 1)
+        self.svm.load_state_dict({"weight": weights.reshape(1, -1), "bias": bias.reshape(1)})
+
+    def forward(self, example: Tensor) -> Tensor:
+        logit: Tensor = self.svm(self.backbone(example))
+        return logit

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from facegate_models.bundle import Bundle
-from facegate_models.face.stream import TrackedFrame
+from facegate_models.face.identity import TrackedFrame
 
 if TYPE_CHECKING:
     from matplotlib.figure import SubFigure
@@ -27,13 +27,15 @@ class Reading:
     doubt: float = 0.0
     """For a cue that never alarms: the share of the way to the threshold by which it moves the PAD score."""
     suspicion: float = 0.0
-    """From 0 to 1, short of an alarm: how much more proof of life the cues after this one should ask for."""
+    """From 0 to 1, short of an alarm: how much more proof of life to ask for. The policy says of which cue."""
     causes: tuple[str, ...] = ()
     """Reasons that say why it lacks something. They come before any missing proof of life."""
+    excusable: tuple[str, ...] = ()
+    """What it also lacks, unless the policy lets another cue make up for that."""
 
 
 class Cue(ABC):
-    """The gate gives it the usable frames of one face, and makes a new one whenever that face may have changed."""
+    """The gate gives it only frames that are known to show one face, and makes a new one when that face changes."""
 
     name: ClassVar[str]
     """Its field under `pad.cues` in a decision."""
@@ -42,10 +44,6 @@ class Cue(ABC):
     """Every reason that its readings can give, of either kind."""
     sturdy: ClassVar[tuple[str, ...]] = ()
     """Those of its alarms that hold even in a poor picture. Any other then only withholds the pass."""
-    settles: ClassVar[tuple[str, ...]] = ()
-    """What other cues may lack, if this one is satisfied."""
-    suspicion = 0.0
-    """Set before each reading, to the highest that the cues before this one gave."""
 
     def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
         """`threshold` is a site's own, on the bundle's scale. The score is shifted so that its limit stays at 0.5."""
@@ -58,6 +56,10 @@ class Cue(ABC):
     @abstractmethod
     def read(self) -> Reading:
         """Called every 75 frames, every 15 while all required cues are `ready`, and when the face has gone."""
+
+    def read_under(self, suspicion: float) -> Reading:
+        """In place of `read`, where the policy lets another cue's suspicion ask more of this one."""
+        return self.read()
 
     @abstractmethod
     def plot(self, figure: "SubFigure") -> None:

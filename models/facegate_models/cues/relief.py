@@ -11,8 +11,8 @@ import numpy as np
 
 from facegate_models.bundle import Bundle
 from facegate_models.cues import THRESHOLD, WINDOW_FRAMES, Cue, Reading, shortfall, sigmoid
+from facegate_models.face.identity import TrackedFrame
 from facegate_models.face.landmarks import BRIDGE
-from facegate_models.face.stream import TrackedFrame
 from facegate_models.face.tracker import Face
 from facegate_models.face.views import View, mean_raster
 from facegate_models.frame import Array, Frame
@@ -230,8 +230,9 @@ class Relief(Cue):
         if not np.isfinite(np.hstack(astuple(shape))).all():
             return Reading(math.nan)
         signs = [score > THRESHOLD for score in (shape.flat, shape.wrong_size, shape.mismatch)]
-        doubts = [not shape.clear, shape.edge > 1, shape.clear and shape.edge <= 1 and not shape.bare]
-        return Reading(shape.score, tuple(compress(self.alarms, signs)), tuple(compress(self.lacks, doubts)))
+        lacks = tuple(compress(self.lacks, [not shape.clear, shape.edge > 1]))
+        noisy = ("noisy_depth",) * (not lacks and not shape.bare)
+        return Reading(shape.score, tuple(compress(self.alarms, signs)), lacks, excusable=noisy)
 
     def plot(self, figure: "SubFigure") -> None:
         count, total = np.moveaxis(self._surface.grid()[..., :2], 2, 0)

@@ -24,6 +24,9 @@ SIXTY_EIGHT = [127, 234, 93, 58, 172, 136, 149, 148, 152, 377, 378, 365, 397, 28
 # fmt: on
 BRIDGE, NOSE_BASE, UPPER_LIP, INNER_UPPER_LIP, LOWER_LIP, MID_CHIN, CHIN = 168, 2, 0, 13, 17, 200, 152
 BELOW_MOUTH = [LOWER_LIP, 18, MID_CHIN]
+# Each is the upper and the lower ends of three lines across an opening.
+EYELIDS = ([160, 159, 158], [144, 145, 153]), ([387, 386, 385], [373, 374, 380])
+INNER_LIPS = [82, 13, 312], [87, 14, 317]
 
 
 @cache
@@ -31,6 +34,13 @@ def mean_shape_mm() -> Array:
     """(468, 3) in face coordinates: millimetres from between the eyes, x right, y down, z into the head."""
     shape: Array = np.load(Path(__file__).with_name("mean_shape.npy")).astype(np.float64)
     return shape
+
+
+@cache
+def rigid_landmarks() -> Array:
+    """The mesh points that the jaw leaves in place, away from the outline where depth falls off."""
+    x, y, _ = mean_shape_mm().T
+    return np.flatnonzero((np.abs(x) < 52) & (y > -45) & (y < 50))
 
 
 def eye_centres(landmarks: Array) -> Array:
@@ -41,6 +51,18 @@ def eye_centres(landmarks: Array) -> Array:
 def eye_distance(landmarks: Array) -> float:
     left, right = eye_centres(landmarks)
     return float(np.linalg.norm(right - left))
+
+
+def eyes_to_chin(landmarks: Array) -> float:
+    """In the picture's plane. It is the T of ISO/IEC 29794-5."""
+    return float(np.linalg.norm((landmarks[CHIN] - eye_centres(landmarks).mean(axis=0))[:2]))
+
+
+def openings(landmarks: Array) -> tuple[float, float]:
+    """Of the narrower eye and of the lips, over T."""
+    upper, lower = landmarks[np.array([*EYELIDS, INNER_LIPS]).swapaxes(0, 1), :2]
+    left, right, lips = (np.linalg.norm(upper - lower, axis=2).max(axis=1) / eyes_to_chin(landmarks)).tolist()
+    return min(left, right), lips
 
 
 @cache

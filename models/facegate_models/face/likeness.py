@@ -116,10 +116,13 @@ class Gallery:
         """
         return max(view.likeness(seen, clarity) for view in self._views)
 
+    def view_at(self, face: Face) -> _View | None:
+        """None if it has not been seen at this pose."""
+        pose_deg = face.yaw_deg, face.pitch_deg
+        return next((view for view in self._views if math.dist(view.pose_deg, pose_deg) < SAME_POSE_DEG), None)
+
     def add(self, time_s: float, seen: Look, face: Face) -> None:
-        for view in self._views:
-            if math.dist(view.pose_deg, (face.yaw_deg, face.pitch_deg)) < SAME_POSE_DEG:
-                if time_s - view.since_s < LEARNING_S:
-                    view.learn(seen)
-                return
-        self._views.append(_View(time_s, seen, face))
+        if (view := self.view_at(face)) is None:
+            self._views.append(_View(time_s, seen, face))
+        elif time_s - view.since_s < LEARNING_S:
+            view.learn(seen)

@@ -1,16 +1,17 @@
-"""A passport picture of a tracked face: where it lies in the frame, and whether the frame is fit for one."""
+"""The best frames of a face, and where a passport picture lies in one."""
 
 import math
+import statistics
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
 import cv2
 import numpy as np
 
+from facegate_models.face.identity import TrackedFrame
 from facegate_models.face.landmarks import CHIN
-from facegate_models.face.portrait_quality import eyes_open, mouth_gap
-from facegate_models.face.quality import sharpness
-from facegate_models.face.stream import TrackedFrame
+from facegate_models.face.quality import PASSPORT
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import apply, invert, sample, scale_of
 
@@ -19,11 +20,8 @@ HEIGHTS_MM = 320, 290, 265  # the head fills 75% of the first; the others are fo
 CENTRE_MM = np.array([0.0, 10.0])  # puts the eyes 47% of the way down
 CROWN_MM, HALF_WIDTH_MM, BELOW_CHIN_MM = -130, 95, 5  # with short hair and ears; the mesh sees neither
 
-MAX_YAW_DEG, MAX_ROLL_DEG = 15, 15
-MAX_PITCH_DEG = 20  # the mesh reads up to 18 on studio portraits
-MIN_EYES_OPEN = 0.05  # the narrowest open eyes of 164 real portraits give 0.058
-MAX_MOUTH_GAP = 0.08  # the mesh reads up to 0.07 between full lips that are closed
-MIN_SHARPNESS = 0.11  # a blur of 1 mm leaves over 0.13, and one of 2 mm about 0.09
+FRAMES_KEPT = 8  # fused, their depth noise falls to a third, which is below the sensors' fixed errors
+BLINK_SHARE = 0.85  # of one's own usual opening; the mesh reads some closed eyes as wide as another's open ones
 
 
 class Unfit(StrEnum):
@@ -36,7 +34,7 @@ class Unfit(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Window:
-    """Upright with the face, 3 wide to 4 high, and wholly inside the frame. One of its pixels is one of the frame's."""
+    """Wholly inside the frame. One of its pixels is one of the frame's."""
 
     to_image: Array
     size: tuple[int, int]
@@ -50,7 +48,10 @@ class Window:
 
 
 def passport_window(tracked: TrackedFrame) -> Window | None:
-    """None if no window in this frame holds the whole head. A small face gets a wider margin, and is not enlarged."""
+    """Upright with the face, and 3 wide to 4 high. None if no such window holds the whole head.
+
+    A small face gets a wider margin, and is not enlarged.
+    """
     face, camera = tracked.face, tracked.frame.intrinsics
     pixels_a_mm = scale_of(face.to_image)
     turn = face.to_image[:, :2] / pixels_a_mm
@@ -69,22 +70,50 @@ def passport_window(tracked: TrackedFrame) -> Window | None:
     return None
 
 
+def portrait_window(tracked: TrackedFrame) -> Window:
+    """A passport's if there is one. Otherwise as much of the head as the frame holds, and not levelled."""
+    if window := passport_window(tracked):
+        return window
+    frame_px = np.array(tracked.frame.color.shape[1::-1])
+    size = np.minimum(np.array([0.75, 1]) * HEIGHTS_MM[0] * scale_of(tracked.face.to_image), frame_px).astype(int)
+    corner = np.rint(apply(tracked.face.to_image, CENTRE_MM) - size / 2).clip(0, frame_px - size)
+    return Window(np.column_stack([np.eye(2), corner]), (int(size[0]), int(size[1])))
+
+
 def unfitness(tracked: TrackedFrame) -> list[Unfit]:
-    face = tracked.face
-    angles = (face.yaw_deg, MAX_YAW_DEG), (face.pitch_deg, MAX_PITCH_DEG), (face.roll_deg, MAX_ROLL_DEG)
+    quality = tracked.quality
     fit = {
         Unfit.CUT_OFF: passport_window(tracked) is not None,
-        Unfit.TURNED: all(abs(angle) <= limit for angle, limit in angles),
-        Unfit.BLURRED: sharpness(face)[0] >= MIN_SHARPNESS,
-        Unfit.EYES_CLOSED: eyes_open(face) >= MIN_EYES_OPEN,
-        Unfit.MOUTH_OPEN: mouth_gap(face) <= MAX_MOUTH_GAP,
+        Unfit.TURNED: quality.faces(PASSPORT) and abs(quality.roll_deg) <= PASSPORT.roll_deg,
+        Unfit.BLURRED: quality.sharpness >= PASSPORT.sharpness,
+        Unfit.EYES_CLOSED: quality.eyes_open >= PASSPORT.eyes_open,
+        Unfit.MOUTH_OPEN: quality.mouth_gap <= PASSPORT.mouth_gap,
     }
     return [unfit for unfit, sound in fit.items() if not sound]
 
 
-def shortfall(tracked: TrackedFrame) -> float:
-    """Ranks one person's fit frames, the best lowest. Lips 2 mm apart weigh as much as a turn of 10 degrees."""
-    face = tracked.face
-    turn_deg = abs(face.yaw_deg) + abs(face.pitch_deg) / 2 + abs(face.roll_deg) / 4
-    detail = sharpness(face)[0] * face.eye_px
-    return turn_deg / 10 + mouth_gap(face) / 0.017 - 4 * math.log(eyes_open(face)) - 2 * math.log(detail)
+class BestFrames:
+    """Chooses among the frames of one face, for its portrait and its 3D face."""
+
+    def __init__(self) -> None:
+        self._kept: list[tuple[tuple[bool, bool, float], TrackedFrame]] = []
+        self._openings: list[float] = []
+        self.unfit: Counter[Unfit] = Counter()
+
+    def add(self, tracked: TrackedFrame) -> None:
+        if tracked.face.fresh and tracked.confirmed:
+            self._openings.append(tracked.quality.eyes_open)
+            self.unfit.update(unfit := unfitness(tracked))
+            place = not tracked.has_depth, bool(unfit), tracked.quality.rank
+            self._kept = sorted([*self._kept, (place, tracked)], key=lambda kept: kept[0])[:FRAMES_KEPT]
+
+    @property
+    def frames(self) -> list[TrackedFrame]:
+        """The best first."""
+        return [tracked for _, tracked in self._kept]
+
+    @property
+    def fit(self) -> list[TrackedFrame]:
+        """Those of them that have depth and are fit for a passport."""
+        least = BLINK_SHARE * statistics.median(self._openings or [0])
+        return [one for place, one in self._kept if not any(place[:2]) and one.quality.eyes_open >= least]

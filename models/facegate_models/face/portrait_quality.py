@@ -9,15 +9,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from facegate_models.face.landmarks import CHIN, OVAL, eye_centres
-from facegate_models.face.quality import sharpness
+from facegate_models.face.landmarks import OVAL, eyes_to_chin
+from facegate_models.face.quality import Quality
 from facegate_models.face.tracker import Face
 from facegate_models.face.views import THUMBNAIL
 from facegate_models.frame import Array
 
-# Each is the upper and the lower ends of three lines across an opening.
-EYELIDS = ([160, 159, 158], [144, 145, 153]), ([387, 386, 385], [373, 374, 380])
-INNER_LIPS = [82, 13, 312], [87, 14, 317]
 DARKEST, BRIGHTEST = 25, 247  # luminance levels, of 255
 LUMINANCE_OF_RGB = np.array([0.2126, 0.7152, 0.0722])
 BEST_HEAD_SIZE = 0.45
@@ -41,26 +38,6 @@ def _rising(x: float, middle: float, width: float) -> float:
     return 0.5 + 0.5 * math.tanh((x - middle) / width / 2)
 
 
-def eyes_to_chin_px(face: Face) -> float:
-    """The standard's T."""
-    return float(np.linalg.norm((face.landmarks[CHIN] - eye_centres(face.landmarks).mean(axis=0))[:2]))
-
-
-def _opening(face: Face, upper: list[int], lower: list[int]) -> float:
-    gaps_px = np.linalg.norm(face.landmarks[upper, :2] - face.landmarks[lower, :2], axis=1)
-    return float(gaps_px.max()) / eyes_to_chin_px(face)
-
-
-def eyes_open(face: Face) -> float:
-    """The opening of the narrower eye, over T."""
-    return min(_opening(face, *lids) for lids in EYELIDS)
-
-
-def mouth_gap(face: Face) -> float:
-    """The opening between the lips, over T."""
-    return _opening(face, *INNER_LIPS)
-
-
 def _luminance_shares(face: Face) -> Array:
     """The share of the face at each of 256 levels of linear luminance."""
     outline = np.rint(THUMBNAIL.place(face.landmarks[OVAL, :2], face.to_image)).astype(np.int32)
@@ -75,10 +52,10 @@ def _head_pose(angle_deg: float) -> Component:
     return Component.of(angle_deg, 100 * math.cos(math.radians(angle_deg)) ** 2)
 
 
-def portrait_quality(face: Face, height_px: int) -> dict[str, Component]:
+def portrait_quality(face: Face, measured: Quality, height_px: int) -> dict[str, Component]:
     """Of a face on which the mesh has just run, for a portrait of that height."""
-    eyes, mouth, sharp, size = eyes_open(face), mouth_gap(face), sharpness(face)[0], eyes_to_chin_px(face) / height_px
-    shares = _luminance_shares(face)
+    eyes, mouth, sharp = measured.eyes_open, measured.mouth_gap, measured.sharpness
+    size, shares = eyes_to_chin(face.landmarks) / height_px, _luminance_shares(face)
     dark, bright = float(shares[: DARKEST + 1].sum()), float(shares[BRIGHTEST:].sum())
     entropy_bits = float(-(shares[shares > 0] * np.log2(shares[shares > 0])).sum())
     return {

@@ -2,21 +2,17 @@
 
 import math
 from collections import deque
+from dataclasses import dataclass
 from enum import StrEnum
 
 import cv2
 import numpy as np
 
 from facegate_models.face.covering import colors_at_landmarks, is_covered, mouth_is_bare
-from facegate_models.face.landmarks import CHIN
+from facegate_models.face.landmarks import CHIN, openings
 from facegate_models.face.tracker import Face
 from facegate_models.frame import Array, Frame
 
-MIN_EYE_PX = 36  # 40 is enough, and the mesh's estimate wavers
-MAX_YAW_DEG, MAX_PITCH_DEG = 40, 30
-MAX_ROLL_DEG = 60  # no traveller leans this far, so it is the camera that is turned
-MIN_GREY, MAX_GREY = 16, 240
-MIN_SHARPNESS = 0.07  # detail at 2 mm against contrast; a 40-pixel face at half its resolution has twice this
 MIN_DEPTH_FILL = 0.6
 MIN_HUE_SPREAD = 0.8  # grey levels; rounding and compression leave a one-colour picture less
 MIN_PRESENCE, CLEAR_PRESENCE = 7, 12  # the mesh gives a bare face over 15, a beard over 7, and a mask mostly less
@@ -61,6 +57,67 @@ def sharpness(face: Face, part: tuple[slice, slice] = INNER_FACE) -> tuple[float
     return float(detail.item() / (contrast.item() + 1e-3) / 4), float(mean.item())
 
 
+@dataclass(frozen=True)
+class Limits:
+    """What a frame needs for one purpose."""
+
+    eye_px: float = 36  # 40 is enough, and the mesh's estimate wavers
+    yaw_deg: float = 40
+    pitch_deg: float = 30
+    roll_deg: float = 60  # no traveller leans this far, so it is the camera that is turned
+    grey: tuple[float, float] = 16, 240
+    sharpness: float = 0.07  # a 40-pixel face at half its resolution has twice this
+    eyes_open: float = 0
+    mouth_gap: float = math.inf
+
+
+CLOSED_LIPS = 0.08  # the mesh reads up to 0.07 between full lips that are closed
+USABLE = Limits()
+CALM = Limits(eye_px=40, yaw_deg=25, pitch_deg=25, grey=(35, 220), sharpness=0.13, mouth_gap=CLOSED_LIPS)
+"""To support an alarm by appearance, since blur and grimaces make real people look more artificial."""
+PASSPORT = Limits(yaw_deg=15, pitch_deg=20, roll_deg=15, sharpness=0.11, eyes_open=0.05, mouth_gap=CLOSED_LIPS)
+"""On 164 real portraits the mesh reads a pitch of up to 18, and eyes from 0.058. A blur of 2 mm leaves 0.09."""
+
+
+@dataclass(frozen=True)
+class Quality:
+    """Measured where the mesh has run, and kept until it runs again."""
+
+    eye_px: float
+    yaw_deg: float
+    pitch_deg: float
+    roll_deg: float
+    sharpness: float
+    """Detail at 2 mm against contrast."""
+    grey: float
+    eyes_open: float
+    mouth_gap: float
+    """Like `eyes_open`, a share of the distance from between the eyes to the chin."""
+
+    @classmethod
+    def of(cls, face: Face) -> "Quality":
+        pose_deg = face.yaw_deg, face.pitch_deg, face.roll_deg
+        return cls(face.eye_px, *pose_deg, *sharpness(face), *openings(face.landmarks))
+
+    @property
+    def rank(self) -> float:
+        """Orders one person's frames, the best lowest. Lips 2 mm apart weigh as much as a turn of 10 degrees."""
+        turn_deg = abs(self.yaw_deg) + abs(self.pitch_deg) / 2 + abs(self.roll_deg) / 4
+        seen = self.eyes_open**2 * self.sharpness * self.eye_px
+        return turn_deg / 10 + self.mouth_gap / 0.017 - 2 * math.log(seen + 1e-12)
+
+    def faces(self, limits: Limits) -> bool:
+        return abs(self.yaw_deg) <= limits.yaw_deg and abs(self.pitch_deg) <= limits.pitch_deg
+
+    def exposed(self, limits: Limits) -> bool:
+        return limits.grey[0] <= self.grey <= limits.grey[1]
+
+    def meets(self, limits: Limits) -> bool:
+        posed = self.faces(limits) and abs(self.roll_deg) <= limits.roll_deg
+        clear = self.exposed(limits) and self.eye_px >= limits.eye_px and self.sharpness >= limits.sharpness
+        return posed and clear and self.eyes_open >= limits.eyes_open and self.mouth_gap <= limits.mouth_gap
+
+
 def has_colour(color: Array) -> bool:
     """False for a grey or an evenly tinted picture, whose colours all lie on one line."""
     step = max(min(color.shape[:2]) // 24, 1)
@@ -80,11 +137,11 @@ def is_noisy(frame: Frame, face: Face) -> bool:
     return True
 
 
-def picture_flaws(frame: Frame, face: Face) -> tuple[tuple[Flaw, ...], tuple[Flaw, ...]]:
+def picture_flaws(frame: Frame, face: Face, quality: Quality) -> tuple[tuple[Flaw, ...], tuple[Flaw, ...]]:
     """Those that make the frame unusable, and those that only hinder."""
     colors, extremes = colors_at_landmarks(face), face.landmarks[EXTREMES, :2]
     side = float(colors[RIGHT_SKIN].mean() - colors[LEFT_SKIN].mean())
-    sharp, grey = sharpness(face)
+    sharp = quality.sharpness
     if uneven := abs(side) > MAX_SIDE_RATIO:  # the shadow's edge would count as contrast without detail
         sharp = max(sharp, sharpness(face, HALVES[side > 0])[0])
     presence = face.presence + HEADWEAR_PRESENCE * (face.presence < CLEAR_PRESENCE and mouth_is_bare(colors))
@@ -94,15 +151,15 @@ def picture_flaws(frame: Frame, face: Face) -> tuple[tuple[Flaw, ...], tuple[Fla
         Flaw.UNEVEN_LIGHT: uneven,
         Flaw.FACE_COVERED: presence < CLEAR_PRESENCE,
     }
-    exposed = MIN_GREY <= grey <= MAX_GREY
+    exposed = quality.exposed(USABLE)
     flaws = {
-        Flaw.CAMERA_ROTATED: abs(face.roll_deg) > MAX_ROLL_DEG,
+        Flaw.CAMERA_ROTATED: abs(quality.roll_deg) > USABLE.roll_deg,
         Flaw.NO_COLOUR: exposed and not (has_colour(face.thumbnail) or has_colour(frame.color)),
-        Flaw.FACE_TOO_SMALL: face.eye_px < MIN_EYE_PX,
+        Flaw.FACE_TOO_SMALL: quality.eye_px < USABLE.eye_px,
         Flaw.FACE_CUT_OFF: extremes.min() < 0 or (extremes >= frame.color.shape[1::-1]).any(),
-        Flaw.BAD_POSE: abs(face.yaw_deg) > MAX_YAW_DEG or abs(face.pitch_deg) > MAX_PITCH_DEG,
+        Flaw.BAD_POSE: not quality.faces(USABLE),
         Flaw.BAD_EXPOSURE: not exposed,
-        Flaw.BLURRED: sharp < MIN_SHARPNESS,
+        Flaw.BLURRED: sharp < USABLE.sharpness,
     }
     if not any(flaws.values()):  # any of those can hide the lips, and so can clipping
         clipped = hindrances[Flaw.BAD_EXPOSURE]

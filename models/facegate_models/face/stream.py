@@ -3,74 +3,58 @@
 import itertools
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from facegate_models.engine import Engine
-from facegate_models.face.continuity import Continuity, Match
-from facegate_models.face.quality import MIN_DEPTH_FILL, Flaw, Flicker, picture_flaws
-from facegate_models.face.tracker import Face, Tracker
+from facegate_models.face.identity import Claim, Identity, TrackedFrame
+from facegate_models.face.quality import MIN_DEPTH_FILL, Flaw, Flicker, Quality, picture_flaws
+from facegate_models.face.tracker import Tracker
 from facegate_models.frame import Frame
 
 MEMORY_S = 1.0  # a face that is out of sight for longer ends its track
 
 
-@dataclass(frozen=True)
-class TrackedFrame:
-    frame: Frame
-    face: Face
-    flaws: tuple[Flaw, ...]
-    look: int = 0
-    """Changes when the face can no longer be shown to be the one in the frames before."""
-    confirmed: bool = True
-    """This very frame shows the face of that look."""
-    hindrances: tuple[Flaw, ...] = ()
-    """Lesser flaws. The frame counts, but they are the likely cause if a cue finds nothing, or finds too much."""
-
-    @property
-    def usable(self) -> bool:
-        """Good enough for the cues. Those that read colour alone need no depth."""
-        return set(self.flaws) <= {Flaw.NO_DEPTH}
-
-    @property
-    def has_depth(self) -> bool:
-        return Flaw.NO_DEPTH not in self.flaws
-
-
 class FaceStream:
     def __init__(self, engine: Engine) -> None:
-        self.tracker, self.continuity = Tracker(engine), Continuity()
-        self._picture_flaws: tuple[Flaw, ...] = ()
-        self._hindrances: tuple[Flaw, ...] = ()
+        self.tracker, self.identity = Tracker(engine), Identity()
         self._flicker = Flicker()
         self._seen_s = -math.inf
 
     @property
     def track(self) -> int | None:
         """The number of the person at the gate, which outlasts a moment out of sight."""
-        return self.continuity.track
+        return self.identity.track
 
     def reset(self) -> None:
         self.tracker.reset()
-        self.continuity.end_track()
+        self.identity.end_track(Claim.NONE)
 
-    def update(self, frame: Frame) -> TrackedFrame | None:
-        """None if the frame shows no face."""
-        if self.tracker.displaced or (self.track is not None and not 0 < frame.time_s - self._seen_s <= MEMORY_S):
-            self.continuity.end_track()
-        if (face := self.tracker.update(frame)) is None:
+    def update(
+        self, frame: Frame, claim: Claim = Claim.NONE, *, watch_mouth: bool = True, guard: bool = False
+    ) -> TrackedFrame | None:
+        """None if the frame shows no face.
+
+        `watch_mouth` runs the mesh more often while the mouth moves, and `guard` looks more often for a second face.
+        """
+        if self.tracker.displaced or not 0 < frame.time_s - self._seen_s <= MEMORY_S:
+            self.identity.end_track(claim)
+        if (face := self.tracker.update(frame, watch_mouth=watch_mouth, guard=guard)) is None:
             return None
         self._seen_s = frame.time_s
         if face.fresh:
-            self._picture_flaws, self._hindrances = picture_flaws(frame, face)
-        match = self.continuity.update(frame.time_s, face, usable=not self._picture_flaws)
+            self._quality = Quality.of(face)
+            self._flaws, self._hindrances = picture_flaws(frame, face, self._quality)
         flaws = (
             *[Flaw.SECOND_FACE] * self.tracker.crowded,
-            *self._picture_flaws,
-            *[Flaw.FACE_CHANGED] * (match is Match.UNLIKE),
+            *self._flaws,
             *[Flaw.NO_DEPTH] * (face.depth_fill < MIN_DEPTH_FILL),
         )
         hindrances = (*self._hindrances, *[Flaw.FLICKER] * self._flicker.update(face))
-        return TrackedFrame(frame, face, flaws, self.continuity.look, match is Match.SAME, hindrances)
+        return self.identity.update(TrackedFrame(frame, face, self._quality, flaws, hindrances), claim)
+
+    def alone(self, frame: Frame) -> bool:
+        """Looks for a second face in the last frame, which is otherwise done only now and then."""
+        self.tracker.look_for_crowd(frame)
+        return not self.tracker.crowded
 
 
 def tracks(frames: Iterable[Frame], engine: Engine) -> Iterator[Iterator[TrackedFrame]]:
@@ -79,7 +63,7 @@ def tracks(frames: Iterable[Frame], engine: Engine) -> Iterator[Iterator[Tracked
 
     def track_of(tracked: TrackedFrame | None) -> int | None:
         if tracked is None:
-            stream.continuity.end_track()
+            stream.identity.end_track(Claim.NONE)
         return stream.track
 
     runs = itertools.groupby(map(stream.update, frames), track_of)

@@ -23,7 +23,7 @@ SEARCH_EVERY_S = 0.15
 FINE_SEARCH_EVERY_S = 1.0
 ALIGNMENT_STEPS, ALIGNED = 3, 0.93
 MIN_ALIGNMENT = 0.85  # correlation with the last mesh frame, under which the mesh runs at once
-CROWD_EVERY_S = 1.3
+CROWD_EVERY_S, GUARD_EVERY_S = 1.3, 0.3  # while a pass can open a door, a second face must be noticed quickly
 CROWD_MEMORY_S = 1.5
 FAR_M, FAR_CROWD_EVERY_S = 1.0, 0.5  # a face beyond this may be a picture or a bystander, with the traveller to come
 MIN_LOWER_FILL = 0.25  # with less depth below the nose, that share counts for the whole face
@@ -65,12 +65,6 @@ class Face:
     def roll_deg(self) -> float:
         """Clockwise in the picture."""
         return math.degrees(math.atan2(self.to_image[1, 0], self.to_image[0, 0]))
-
-    @property
-    def awkwardness(self) -> float:
-        """Degrees of turn plus millimetres between the lips' outer edges: least for a frontal, neutral view."""
-        gape_px = float(np.linalg.norm(self.landmarks[marks.LOWER_LIP] - self.landmarks[marks.UPPER_LIP]))
-        return abs(self.yaw_deg) + abs(self.pitch_deg) + gape_px * marks.EYE_DISTANCE_MM / self.eye_px
 
 
 class Aligner:
@@ -114,9 +108,6 @@ class Aligner:
 
 class Tracker:
     def __init__(self, engine: Engine) -> None:
-        self.watch_mouth = True
-        """Run the mesh more often while the mouth moves."""
-        self.crowd_every_s = CROWD_EVERY_S
         self._networks = face_networks(engine)
         shape = marks.mean_shape_mm()
         self._depth_probes = np.flatnonzero((np.abs(shape[:, 0]) < 50) & (np.abs(shape[:, 1] - 35) < 70))[::6]
@@ -137,13 +128,13 @@ class Tracker:
         """A second face was lately seen at the gate."""
         return self.displaced or (self._last is not None and self._time_s - self._crowded_s < CROWD_MEMORY_S)
 
-    def update(self, frame: Frame) -> Face | None:
+    def update(self, frame: Frame, *, watch_mouth: bool = True, guard: bool = False) -> Face | None:
         if self.displaced or not 0 < frame.time_s - self._time_s <= MAX_GAP_S or frame.intrinsics != self._camera:
             self.reset()
         self._time_s, self._camera = frame.time_s, frame.intrinsics
-        face = self._search(frame) if self._last is None else self._follow(frame, self._last)
+        face = self._search(frame) if self._last is None else self._follow(frame, self._last, watch_mouth)
         self._last = face
-        every_s = min(self.crowd_every_s, FAR_CROWD_EVERY_S) if self._far(frame) else self.crowd_every_s
+        every_s = GUARD_EVERY_S if guard else FAR_CROWD_EVERY_S if self._far(frame) else CROWD_EVERY_S
         if face is not None and frame.time_s - self._crowd_checked_s >= every_s:
             self.look_for_crowd(frame)
         return face
@@ -194,7 +185,7 @@ class Tracker:
         mesh = self._find(frame, finely=finely)
         return self._measure(frame, mesh, None, after_break=True) if mesh else None
 
-    def _follow(self, frame: Frame, last: Face) -> Face | None:
+    def _follow(self, frame: Frame, last: Face, watch_mouth: bool) -> Face | None:
         assert self._meshed is not None
         meshed, aligner = self._meshed
         to_image, match = aligner.align(frame.color, last.to_image)
@@ -203,7 +194,7 @@ class Tracker:
         age_s = frame.time_s - self._meshed_s
         if match > MIN_ALIGNMENT and age_s < MESH_EVERY_S:
             thumbnail = THUMBNAIL.cut(frame.color, to_image)
-            if age_s < MOVING_MESH_EVERY_S or not (self.watch_mouth and aligner.mouth_moved(thumbnail)):
+            if age_s < MOVING_MESH_EVERY_S or not (watch_mouth and aligner.mouth_moved(thumbnail)):
                 held = meshed.yaw_deg, meshed.pitch_deg, meshed.eye_px, meshed.presence
                 return Face(False, False, landmarks, to_image, thumbnail, *held, *self._depth(frame, landmarks))
 

@@ -54,7 +54,7 @@ CROP = View(top_mm=-35, side_mm=120, size_px=150)
 THUMBNAIL = View(top_mm=-66, side_mm=192, size_px=96)
 """The whole face and a little of the room."""
 PORTRAIT = View(top_mm=-130, side_mm=300, size_px=480)
-"""The head, upright, for the gate's face matcher."""
+"""The whole head, upright."""
 
 
 @cache

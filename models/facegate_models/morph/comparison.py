@@ -6,11 +6,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from facegate_models.face.matcher import Metric
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import Pose
 from facegate_models.geometry.surfaces import lookup, smoothed
 from facegate_models.morph.face import Face3D, grid_shape, to_cells
-from facegate_models.morph.metric import Metric
 
 SHIPPED = Path(__file__).with_name("shape.json")
 MIN_OVERLAP = 0.35  # of the places compared; two faces that each meet MIN_COVERAGE share more

@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
-from facegate_models.face.landmarks import mean_shape_mm
+from facegate_models.face.landmarks import mean_shape_mm, rigid_landmarks
+from facegate_models.face.portrait import Portrait
 from facegate_models.frame import Array
-from facegate_models.geometry.fits import Pose, similarity_3d
+from facegate_models.geometry.fits import Pose, apply, compose, invert, sample_smoothly, similarity_3d
 from facegate_models.geometry.surfaces import filled
-
-if TYPE_CHECKING:
-    from facegate_models.morph.portrait import Portrait
 
 LEFT_MM, TOP_MM, WIDTH_MM, HEIGHT_MM = -84.0, -80.0, 168.0, 200.0
 STEP_MM = 0.8  # fine enough to show a doubled iris; a cloud of 35,000 points is no finer
@@ -41,6 +38,10 @@ def to_mm(cells: Array, step_mm: float = STEP_MM) -> Array:
     return xy_mm
 
 
+def cells_to_picture(portrait: Portrait, step_mm: float) -> Array:
+    return compose(portrait.from_mm, np.column_stack([step_mm * np.eye(2), to_mm(np.zeros(2), step_mm)]))
+
+
 @dataclass(frozen=True, eq=False)
 class Face3D:
     """In face coordinates: millimetres from between the eyes, x right, y down, z into the head."""
@@ -51,10 +52,17 @@ class Face3D:
     """float32 over the same grid, NaN where unknown."""
     landmarks_mm: Array
     """(468, 2)."""
-    frames: tuple["Portrait", ...] = ()
+    frames: tuple[Portrait, ...] = ()
     """Pictures that a live face was fused from, as the camera saw them. They are compared with a portrait."""
-    views: tuple["Portrait", ...] = ()
+    views: tuple[Portrait, ...] = ()
     """The same in the canonical view, which has no perspective. They are compared with a scan."""
+
+    @classmethod
+    def of(cls, portrait: Portrait, step_mm: float = STEP_MM) -> "Face3D":
+        """Its depth is unknown everywhere."""
+        shape, landmarks_mm = grid_shape(step_mm), apply(invert(portrait.from_mm), portrait.landmarks[:, :2])
+        color = sample_smoothly(portrait.color, cells_to_picture(portrait, step_mm), shape[::-1], cv2.INTER_CUBIC)
+        return cls(color, np.full(shape, np.nan, np.float32), landmarks_mm)
 
     @property
     def step_mm(self) -> float:
@@ -77,6 +85,13 @@ class Face3D:
         seen = cv2.cvtColor(color, cv2.COLOR_RGB2GRAY) > 0
         return color if seen.all() else cv2.convertScaleAbs(filled(color, seen))
 
+    def pictures(self, *, flat: bool = False) -> tuple[Portrait, ...]:
+        """Those to compare with a `flat` face, or with a scan. Empty without colour."""
+        if self.color is None:
+            return ()
+        own = self.frames if flat else self.views
+        return own or (Portrait(self.whole_color(), to_cells(self.landmarks_mm, self.step_mm)),)
+
     def points_mm(self) -> Array:
         """The back-projection (rows, columns, 3)."""
         return np.dstack([grid_mm(self.step_mm), self.z_mm])
@@ -86,13 +101,6 @@ def coverage(z_mm: Array) -> float:
     """The share of the face between brows and upper lip that has depth."""
     (left, top), (right, bottom) = to_cells(np.array([[-45, -25], [45, 55]]), WIDTH_MM / z_mm.shape[1]).astype(int)
     return float(np.isfinite(z_mm[top:bottom, left:right]).mean())
-
-
-@cache
-def rigid_landmarks() -> Array:
-    """The mesh points that the jaw leaves in place, away from the outline where depth falls off."""
-    x, y, _ = mean_shape_mm().T
-    return np.flatnonzero((np.abs(x) < 52) & (y > -45) & (y < 50))
 
 
 def fit_pose(points: Array, target_mm: Array | None = None) -> tuple[Pose, float] | None:

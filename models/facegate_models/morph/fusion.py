@@ -1,31 +1,20 @@
 """Fuses the best frames of a presentation into one canonical face."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import cv2
 import numpy as np
 
-from facegate_models.face.landmarks import UPPER_LIP, eye_distance, mean_shape_mm
+from facegate_models.face.landmarks import eye_distance, mean_shape_mm, rigid_landmarks
+from facegate_models.face.portrait import Portrait
 from facegate_models.frame import Array, Frame, Intrinsics
 from facegate_models.geometry.fits import Pose
 from facegate_models.geometry.surfaces import smoothed
-from facegate_models.morph.face import (
-    MIN_COVERAGE,
-    STEP_MM,
-    Face3D,
-    coverage,
-    fit_pose,
-    grid_mm,
-    grid_shape,
-    rigid_landmarks,
-    to_cells,
-)
-from facegate_models.morph.portrait import Portrait
+from facegate_models.morph.face import MIN_COVERAGE, STEP_MM, Face3D, coverage, fit_pose, grid_mm, grid_shape, to_cells
 
-FRAMES_KEPT = 8  # depth noise falls to a third, which is below the sensors' fixed errors
 LIVE_PICTURES = 6  # each costs one embedding
-OPEN_EYES = 0.15  # between the lids, in eye distances
 CELL_MM = 2.0
 SAMPLES_AN_EYE_DISTANCE = 36  # a little over one depth sample a cell
 MAX_POSE_ERROR_MM = 10.0  # beyond it, the depth under the landmarks is not that of a face
@@ -36,12 +25,21 @@ MAX_OFF_MEAN_MM = 30.0  # further from the mean face lie the neck and the room
 class _FacePatch:
     """The part of a frame that shows the face."""
 
-    flaw: float
     color: Array
     depth_m: Array
     corner: Array
     landmarks: Array
     camera: Intrinsics
+
+    @classmethod
+    def of(cls, frame: Frame, marks: Array) -> "_FacePatch | None":
+        """None if little of it has depth."""
+        x, y = marks[:, 0], marks[:, 1]
+        left, top = max(int(x.min()) - 2, 0), max(int(y.min()) - 2, 0)
+        window = np.s_[top : max(int(y.max()) + 3, 0), left : max(int(x.max()) + 3, 0)]
+        if frame.depth_m is None or np.count_nonzero(depth_m := frame.depth_m[window]) <= 0.3 * depth_m.size:
+            return None
+        return cls(frame.color[window].copy(), depth_m, np.array([left, top]), marks, frame.intrinsics)
 
     @cached_property
     def picture(self) -> Portrait:
@@ -63,27 +61,19 @@ class _FacePatch:
 
 
 class FaceFusion:
-    """Keeps copies of the few frames with the most frontal, closed-mouthed face, and does its work in `result`."""
+    """Does its work in `result`."""
 
-    def __init__(self) -> None:
-        self._kept: list[_FacePatch] = []
+    def __init__(self, frames: Iterable[tuple[Frame, Array]] = ()) -> None:
+        self._kept: dict[Frame, _FacePatch] = {}
         self.pictures: list[Portrait] = []
-        """Of the best frames so far. `result` leaves out any whose depth is unsound."""
+        """Of the first few frames. `result` leaves out any whose depth is unsound."""
+        self.choose(frames)
 
-    def add(self, frame: Frame, marks: Array) -> None:
-        fault = flaw(marks)
-        if frame.depth_m is None or (len(self._kept) == FRAMES_KEPT and fault >= self._kept[-1].flaw):
-            return
-        x, y = marks[:, 0], marks[:, 1]
-        left, top = max(int(x.min()) - 2, 0), max(int(y.min()) - 2, 0)
-        window = np.s_[top : max(int(y.max()) + 3, 0), left : max(int(x.max()) + 3, 0)]
-        depth_m = frame.depth_m[window].copy()
-        if depth_m.size and cv2.countNonZero(depth_m) > 0.3 * depth_m.size:
-            patch = _FacePatch(
-                fault, frame.color[window].copy(), depth_m, np.array([left, top]), marks, frame.intrinsics
-            )
-            self._kept = sorted([*self._kept, patch], key=lambda kept: kept.flaw)[:FRAMES_KEPT]
-            self.pictures = in_places_of(self.pictures, [kept.picture for kept in self._kept[:LIVE_PICTURES]])
+    def choose(self, frames: Iterable[tuple[Frame, Array]]) -> None:
+        """Each with its landmarks, the best first. One that was chosen before keeps its picture, and its place."""
+        patches = {frame: self._kept.get(frame) or _FacePatch.of(frame, marks) for frame, marks in frames}
+        self._kept = {frame: patch for frame, patch in patches.items() if patch}
+        self.pictures = in_places_of(self.pictures, [kept.picture for kept in self._kept.values()][:LIVE_PICTURES])
 
     def result(self, pictures: int = 0, *, flat: bool = False) -> Face3D | None:
         """None if too little of the face had depth. It comes with up to that many of its best `pictures`.
@@ -99,7 +89,7 @@ class FaceFusion:
         views = 0 if flat else pictures
         faces = [_painted(z_mm, *one) for one in posed[: max(views, 1)]]
         frames = tuple(in_places_of(self.pictures, [patch.picture for patch, _ in posed[:pictures]]))
-        return replace(faces[0], frames=frames, views=tuple(map(Portrait.of, faces[:views])))
+        return replace(faces[0], frames=frames, views=tuple(face.pictures()[0] for face in faces[:views]))
 
     def true_size(self) -> float:
         """How much larger the real face is than the `result`, which has the mean face's size."""
@@ -109,7 +99,7 @@ class FaceFusion:
         """The best frame is fitted to the mean face, and the others to the best."""
         posed: list[tuple[_FacePatch, Pose]] = []
         own_mm = None
-        for patch in self._kept:
+        for patch in self._kept.values():
             points_m = patch.rigid_points_m()
             if (fit := fit_pose(points_m, own_mm)) and fit[1] < MAX_POSE_ERROR_MM:
                 posed.append((patch, fit[0]))
@@ -121,14 +111,6 @@ def in_places_of(old: list[Portrait], new: list[Portrait]) -> list[Portrait]:
     """The new pictures, with those among the old left in their places, since the place decides a matcher's view."""
     newcomers = (one for one in new if one not in old)
     return [*filter(None, [one if one in new else next(newcomers, None) for one in old]), *newcomers]
-
-
-def flaw(marks: Array) -> float:
-    """Grows with yaw, pitch, the opening of the mouth and the closing of the eyes, and falls with size."""
-    eyes_px = eye_distance(marks)
-    yaw, pitch = (marks[263, 2] - marks[33, 2]) / eyes_px, (marks[UPPER_LIP, 2] - marks[9, 2]) / eyes_px
-    mouth, *lids = np.linalg.norm(marks[[14, 145, 374]] - marks[[13, 159, 386]], axis=1) / eyes_px
-    return float(abs(yaw) + 0.5 * abs(pitch) + 3 * mouth + 6 * max(OPEN_EYES - min(lids), 0) - np.log(eyes_px))
 
 
 @cache

@@ -1,5 +1,6 @@
 """The three morph scores. Each runs from 0 (bona fide) to 1 (morph), with its threshold at 0.5."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -9,12 +10,12 @@ import numpy as np
 from facegate_models.bundle import SHAPE, TEXTURE, Bundle
 from facegate_models.cues import sigmoid
 from facegate_models.errors import InputError
+from facegate_models.face.matcher import NO_MATCHER, Embedded
+from facegate_models.face.portrait import Portrait
 from facegate_models.frame import Array
 from facegate_models.morph import inputs
 from facegate_models.morph.comparison import shape_difference, shape_metric
 from facegate_models.morph.face import Face3D
-from facegate_models.morph.matcher import NO_MATCHER, Embedded, matcher_of
-from facegate_models.morph.portrait import Portrait, pictures_of
 
 MAX_LOGIT = 15.0  # keeps a score from rounding to exactly 0 or 1
 # The texture's logit is independent evidence, even between real people and morphs at about EVEN_TEXTURE. It is bounded,
@@ -43,8 +44,8 @@ class Features:
 
 
 def probability(logit: float) -> float:
-    """NaN stays NaN, so that a fault is never taken for a low score."""
-    return sigmoid(float(np.clip(logit, -MAX_LOGIT, MAX_LOGIT)))
+    """NaN for a logit that is not finite, so that a fault is never taken for a low score."""
+    return sigmoid(float(np.clip(logit, -MAX_LOGIT, MAX_LOGIT))) if math.isfinite(logit) else math.nan
 
 
 class MorphScorer:
@@ -56,7 +57,7 @@ class MorphScorer:
         return self._spec.uses_color and face.color is not None
 
     def features(self, face: Face3D) -> Features:
-        matcher = matcher_of(self._bundle) if (pictures := pictures_of(face)) else None
+        matcher = self._bundle.matcher if (pictures := face.pictures()) else None
         return Features(self._texture_logit(face), matcher.template(pictures) if matcher else None)
 
     def single(self, face: Face3D, features: Features | None = None) -> float:
@@ -69,23 +70,19 @@ class MorphScorer:
     live = single
 
     def can_compare(self, reference: Face3D) -> bool:
-        return not reference.flat or matcher_of(self._bundle) is not None
+        return not reference.flat or self._bundle.matcher is not None
 
     def prepare(self, reference: Face3D, live: Sequence[Portrait]) -> None:
         """Does one embedding that `compare` would need for a portrait and these live pictures. No score changes."""
-        if (
-            {*live} - {view.picture for view in self._ready}
-            and reference.flat
-            and (matcher := matcher_of(self._bundle))
-        ):
-            self._ready = matcher.prepare(pictures_of(reference), live, self._ready)
+        if {*live} - {view.picture for view in self._ready} and reference.flat and (matcher := self._bundle.matcher):
+            self._ready = matcher.prepare(reference.pictures(), live, self._ready)
 
     def compare(self, reference: Face3D, live: Face3D, features: Features | None = None) -> Comparison:
         """By embedding, if there is a matcher and both have colour."""
         features, flat = features or Features(self._texture_logit(reference), None), reference.flat or live.flat
-        pictures = pictures_of(reference), pictures_of(live, flat=flat)
+        pictures = reference.pictures(), live.pictures(flat=flat)
         evidence: Evidence
-        if all(pictures) and (matcher := matcher_of(self._bundle)):
+        if all(pictures) and (matcher := self._bundle.matcher):
             evidence, metric = "embedding", matcher.metric
             difference = matcher.difference(*pictures, features.template, self._ready)
         elif flat:

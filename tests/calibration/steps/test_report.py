@@ -100,7 +100,7 @@ def test_steps_do_not_outlast_a_profile_that_was_removed(run, commissioned, tmp_
 
 
 def test_a_released_profile_keeps_all_it_had_and_its_unmeasured_checks_are_no_pass(run, tmp_path):
-    shutil.copy(ROOT / "tests/released/profile.json", tmp_path)
+    shutil.copy(ROOT / "tests/released/0.1.0/profile.json", tmp_path)
     old = load_profile(tmp_path)
     assert run(Given("align"), old.serial) == "incomplete Not fully measured: intrinsics, depth, site."
     new = load_profile(tmp_path)

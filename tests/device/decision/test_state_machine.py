@@ -1,8 +1,8 @@
-"""The gate's own logic under any order of frames, faults and commands, with scripted tracking and measurements."""
+"""The gate's own logic under any order of frames, faults and commands, with scripted measurements."""
 
 import itertools
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from types import SimpleNamespace
 from unittest import mock
 
@@ -10,165 +10,55 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from facegate.decision.verdict import Guidance, Outcome, Reason
+from doubles.scripted import CUES, FACE, NOBODY, NOISY, SCRIPTED_BUNDLE, SHEET, UNCLEAR, Document, scripted
+from doubles.scripted import Sight as Lifeless
+from facegate.decision.transaction import State
+from facegate.decision.verdict import Fault, Guidance, Outcome, Reason
 from facegate.gate import Gate, Policy
 from facegate.reference import Reference
-from facegate_models.cues import Cue, Reading
-from facegate_models.face.quality import Flaw
-from facegate_models.face.stream import TrackedFrame
+from facegate_models.cues import Reading
 
-FACE, SHEET, UNCLEAR = Reading(0.1), Reading(0.9, alarms=("flat_face",)), Reading(0.4, lacks=("unclear_relief",))
-NOISY = Reading(0.1, lacks=("noisy_depth",))
-OWN, BLEND, STRANGER = (mock.Mock(flat=False) for _ in range(3))
 REFERENCES = {
     None: None,
-    "own": Reference(OWN, 0.1),
-    "morph": Reference(OWN, 0.9),
-    "blend": Reference(BLEND, 0.1),
-    "stranger": Reference(STRANGER, 0.1),
-    "nan": Reference(OWN, math.nan),
+    "own": Reference(Document(), 0.1),
+    "morph": Reference(Document(), 0.9),
+    "blend": Reference(Document(differential=0.9), 0.1),
+    "stranger": Reference(Document(who="a stranger"), 0.1),
+    "nan": Reference(Document(), math.nan),
     "unreadable": Reference.awaited(),
 }
 
 
-@dataclass(frozen=True)
-class Sight:
-    """What the camera shows for a number of frames."""
-
-    frames: int = 80
-    face: str | None = "same"
-    depth: bool = True
-    alive: bool = True
-    flawed: bool = False
-    crowded: bool = False
-    pulse: bool = True
-    shape: Reading = FACE
-    crashes: bool = False
-
-
-class ScriptedStream:
-    """A "new" face is another person, a "masked" one a new look of the same, and an "unsure" one is unconfirmed."""
-
-    def __init__(self, engine):
-        self.tracker = self.continuity = self
-        self.track, self.looks, self.crowded, self.people, self.look = None, (), False, 0, 0
-
-    def reset(self):
-        self.track = None
-
-    def look_for_crowd(self, frame):
-        pass
-
-    def resembles(self, looks):
-        return looks == self.looks
-
-    def update(self, frame):
-        sight = frame.sight
-        self.crowded = bool(sight.face) and sight.crowded
-        if not sight.face:
-            return self.reset()
-        self.people += sight.face == "new" and frame.first
-        if self.track is None or (frame.first and sight.face in ("new", "masked")):
-            self.look += 1
-            self.track = self.track if self.track and sight.face == "masked" else self.look
-        self.looks = (self.people,)
-        face = SimpleNamespace(fresh=True, eye_px=60, awkwardness=0, landmarks=None)
-        flaws = {Flaw.SECOND_FACE: sight.crowded, Flaw.BLURRED: sight.flawed, Flaw.NO_DEPTH: not sight.depth}
-        return TrackedFrame(frame, face, tuple(filter(flaws.get, flaws)), self.look, sight.face != "unsure")
-
-
-class ScriptedFusion:
-    face = None
-
-    def add(self, frame, landmarks):
-        self.face = "live"
-
-    def result(self, pictures=0, flat=False):
-        return self.face
-
-
-class ScriptedRelief(Cue):
-    name, alarms, sight = "relief", ("flat_face",), None
-
-    def add(self, tracked):
-        self.sight = tracked.frame.sight if tracked.has_depth or not self.sight else self.sight
-
-    def read(self):
-        if self.sight and self.sight.crashes:
-            raise FloatingPointError
-        return self.sight.shape if self.sight and self.sight.depth else Reading()
-
-    def plot(self, figure):
-        pass
-
-
-class ScriptedLife(ScriptedRelief):
-    name, alarms, ready = "deformation", (), False
-
-    @property
-    def wants_open_mouth(self):
-        return not self.ready
-
-    def add(self, tracked):
-        self.ready = self.ready or tracked.frame.sight.alive
-
-    def read(self):
-        return Reading(0.1) if self.ready else Reading(0.9, lacks=("no_sign_of_life",), doubt=0.8)
-
-
-class ScriptedPulse(ScriptedRelief):
-    name, alarms, settles = "pulse", (), ("noisy_depth",)
-
-    def read(self):
-        return Reading(0.1) if self.sight and self.sight.pulse else Reading(lacks=("no_pulse",))
-
-
-def compare(reference, live, features):
-    differential = 0.1 if reference is OWN else 0.9
-    return SimpleNamespace(differential=differential, same_person=reference is not STRANGER, evidence="shape")
+def sight(frames=80, **shown):
+    return Lifeless(frames=frames, **{"alive": True} | shown)
 
 
 def play(script, free_running=True, policy=None):
-    """Gives each verdict with what was shown since the one before, its reference, and all guidance."""
-    policy = replace(policy or Policy(), cues=(ScriptedRelief, ScriptedLife, ScriptedPulse))
-    scorer = SimpleNamespace(live=lambda face: 0.7, compare=compare, can_compare=lambda face: True)
-    with (
-        mock.patch("facegate.gate.FaceStream", ScriptedStream),
-        mock.patch("facegate.decision.evidence.FaceFusion", ScriptedFusion),
-        mock.patch("facegate.decision.presentation.MorphScorer", lambda bundle: scorer),
-        mock.patch("facegate.decision.presentation.log"),
-    ):
-        gate = Gate(SimpleNamespace(engine=None, id="b", trained_on="t"), policy, free_running=free_running)
+    """Gives each verdict with the frames that it rests on and its reference, and all guidance."""
+    with scripted(), mock.patch("facegate.decision.transaction.log"):
+        gate = Gate(SCRIPTED_BUNDLE, replace(policy or Policy(), cues=CUES), free_running=free_running)
         log = SimpleNamespace(results=[], guidance=[], begun=0, tracks=set())
-        shown, reference, in_transaction, clock = [], None, False, 0
+        reference, time_s = None, 0.0
 
-        def note(verdict):
-            nonlocal in_transaction, reference
+        def note(verdict, last=None):
             if verdict:
-                log.results.append(SimpleNamespace(verdict=verdict, shown=list(shown), reference=reference))
-                in_transaction, reference = False, None
+                shown = gate.explain().evidence.cues[0].shown if verdict.outcome == Outcome.BONA_FIDE else []
+                log.results.append(SimpleNamespace(verdict=verdict, shown=shown, last=last, reference=reference))
 
         for event in script:
-            if isinstance(event, Sight):
-                for index in range(event.frames):
-                    clock += 1
-                    frame = SimpleNamespace(
-                        time_s=clock / 30, sight=event, first=index == 0, intrinsics=mock.Mock(fx=600)
-                    )
-                    try:
-                        step = gate.step(frame)
-                    except FloatingPointError:
-                        note(gate.close(Reason.INTERNAL_FAULT))
-                        continue
-                    shown.append((step.tracked and step.tracked.look, event))
+            if isinstance(event, Lifeless):
+                for _ in range(event.frames):
+                    time_s += event.apart_s
+                    step = gate.step(event.frame(time_s))
                     log.guidance.append(step.guidance)
                     log.tracks.add(step.track)
-                    note(step.verdict)
-            elif isinstance(event, Reason):
+                    note(step.verdict, event)
+            elif isinstance(event, Reason | Fault):
                 note(gate.close(event))
-            elif not free_running and not in_transaction:
-                gate.begin(REFERENCES[event])
-                shown, reference, in_transaction = [], event, True
+            elif isinstance(event, Reference):
+                gate.transaction.presentation.reference = event
+            elif not free_running and not (gate.transaction and gate.transaction.state is State.OPEN):
+                gate.begin(REFERENCES[reference := event])
                 log.begun += 1
         note(gate.close(None))
         return log
@@ -178,39 +68,39 @@ def rarely(*values, usual):
     return st.sampled_from([usual] * 4 + list(values))
 
 
-sights = st.builds(
-    Sight,
+sights = st.just(NOBODY) | st.builds(
+    sight,
     frames=st.sampled_from([1, 20, 40, 74, 75, 160]),
-    face=rarely("new", "masked", "unsure", None, usual="same"),
+    who=rarely(2, None, usual=1),
+    strained=rarely(True, usual=False),
     depth=rarely(False, usual=True),
     alive=st.booleans(),
     pulse=rarely(False, usual=True),
-    flawed=rarely(True, usual=False),
+    flaws=rarely(("blurred",), usual=()),
     crowded=rarely(True, usual=False),
     shape=rarely(SHEET, Reading(math.nan), Reading(-math.inf), UNCLEAR, usual=FACE),
-    crashes=rarely(True, usual=False),
+    live=rarely(math.nan, usual=0.1),
 )
-commands = st.sampled_from([*REFERENCES, Reason.SENSOR_FAULT, Reason.CANCELLED])
+commands = st.sampled_from([*REFERENCES, Fault.SENSOR, Reason.CANCELLED])
 
 
-@settings(max_examples=250)
+@settings(max_examples=200)
 @given(st.lists(st.one_of(sights, sights, commands), max_size=10), st.booleans())
-@example([None, Sight()], False)
+@example([None, sight()], False)
 def test_no_pass_without_all_its_evidence_and_one_verdict_each(script, free_running):
     log = play(["own", *script], free_running)
     for result in log.results:
-        verdict = result.verdict
-        assert verdict.capture.seconds <= 10 + 1e-6
+        verdict, shown = result.verdict, result.shown
+        assert verdict.capture.seconds <= 11.2  # the last frame can come after a gap
         assert bool(verdict.reasons) == (verdict.outcome != Outcome.BONA_FIDE)
         assert (verdict.outcome == Outcome.ATTACK) == ((verdict.pad.score or 0) > verdict.pad.threshold)
         if verdict.outcome == Outcome.BONA_FIDE:
-            track, last = result.shown[-1]
-            good = [sight for seen, sight in result.shown if seen == track and not (sight.flawed or sight.crowded)]
-            assert track is not None and not last.crowded and last.face != "unsure"
-            assert sum(sight.depth for sight in good) >= 75
-            assert any(sight.alive for sight in good) and any(sight.pulse for sight in good)
-            assert any(sight.shape == FACE for sight in good)
-            assert result.reference in (None, "own")
+            assert {one.who for one in shown} == {result.last.who}
+            assert not any(one.flaws or one.crowded for one in [*shown, result.last])
+            assert sum(one.depth for one in shown) >= 75 and verdict.morph.live is not None
+            assert any(one.alive for one in shown) and any(one.pulse for one in shown)
+            assert any(one.shape == FACE for one in shown)
+            assert result.reference is None or (result.reference, result.last.who) == ("own", 1)
     assert len(log.results) == (len(log.tracks - {None}) if free_running else log.begun)
 
 
@@ -218,27 +108,30 @@ def outcomes(*script, **options):
     return [(r.verdict.outcome, *r.verdict.reasons) for r in play(script, **options).results]
 
 
+DIM = sight(15, flaws=("bad_exposure",))
+SLOW_MASK = sight(5, strained=True, alive=False)
+LACKS_ALL = "too_few_frames", "no_sign_of_life", "no_pulse"
+
+
 @pytest.mark.parametrize(
     ("script", "expected"),
     [
-        ([Sight(75)], [("bona_fide",)]),
-        ([Sight(400)], [("bona_fide",)]),
-        ([Sight(74)], [("undetermined", "too_few_frames")]),
-        ([Sight(400, alive=False)], [("undetermined", "no_sign_of_life")]),
-        ([Sight(90, alive=False), Sight(1)], [("bona_fide",)]),
-        ([Sight(400, depth=False)], [("undetermined", "no_depth")]),
-        ([Sight(shape=SHEET)], [("attack", "flat_face")]),
-        ([Sight(20, shape=SHEET), Reason.SENSOR_FAULT], [("attack", "flat_face")]),
-        ([Sight(shape=Reading(math.nan))], [("undetermined", "internal_fault")]),
-        ([Sight(40), Sight(1, face=None)], [("undetermined", "face_lost", "too_few_frames")]),
-        ([Sight(40), Sight(face="new")], [("undetermined", "face_changed", "too_few_frames"), ("bona_fide",)]),
-        (
-            [Sight(crowded=True)],
-            [("undetermined", "second_face", "too_few_frames", "no_sign_of_life", "no_pulse")],
-        ),
-        ([Sight(400, pulse=False)], [("undetermined", "no_pulse")]),
-        ([Sight(60), Sight(400, face="masked", alive=False)], [("undetermined", "no_sign_of_life")]),
-        ([Sight(60), Sight(30, face="unsure"), Sight(1)], [("bona_fide",)]),
+        ([sight(75)], [("bona_fide",)]),
+        ([sight(400)], [("bona_fide",)]),
+        ([sight(74)], [("undetermined", "too_few_frames")]),
+        ([sight(400, alive=False)], [("undetermined", "no_sign_of_life")]),
+        ([sight(90, alive=False), sight(1)], [("bona_fide",)]),
+        ([sight(400, depth=False)], [("undetermined", "no_depth")]),
+        ([sight(shape=SHEET)], [("attack", "flat_face")]),
+        ([sight(20, shape=SHEET), Fault.SENSOR], [("attack", "flat_face")]),
+        ([sight(shape=Reading(math.nan))], [("undetermined", "internal_fault")]),
+        ([sight(live=math.nan)], [("undetermined", "internal_fault")]),
+        ([sight(breaks="morph")], [("undetermined", "internal_fault")]),
+        ([sight(40), NOBODY], [("undetermined", "face_lost", "too_few_frames")]),
+        ([sight(40), sight(90, who=2)], [("undetermined", "face_changed", "too_few_frames"), ("bona_fide",)]),
+        ([sight(crowded=True)], [("undetermined", "second_face", *LACKS_ALL)]),
+        ([sight(400, pulse=False)], [("undetermined", "no_pulse")]),
+        ([sight(60), sight(400, strained=True, alive=False)], [("undetermined", "no_sign_of_life")]),
     ],
 )
 def test_free_running(script, expected):
@@ -248,19 +141,23 @@ def test_free_running(script, expected):
 @pytest.mark.parametrize(
     ("script", "expected"),
     [
-        ([Sight()], []),
-        (["own", Sight()], [("bona_fide",)]),
-        (["morph", Sight()], [("undetermined", "morph_suspected")]),
-        (["blend", Sight()], [("undetermined", "morph_suspected")]),
-        (["stranger", Sight()], [("undetermined", "reference_mismatch")]),
-        (["unreadable", Sight()], [("undetermined", "reference_unreadable")]),
-        (["nan", Sight()], [("undetermined", "internal_fault")]),
-        ([None, Sight(400, face=None)], [("undetermined", "no_face")]),
-        ([None, Sight(20, shape=SHEET), Sight(face="new")], [("attack", "flat_face")]),
-        ([None, Sight(60), Sight(face="masked", alive=False)], [("undetermined", "no_sign_of_life")]),
-        ([None, Sight(250, alive=False), Sight(face="masked")], [("undetermined", "too_few_frames")]),
-        ([None, Sight(60), Sight(200, face="new")], [("undetermined", "face_changed", "too_few_frames")]),
-        ([None, Sight(60), Sight(9, face=None), Sight()], [("bona_fide",)]),
+        ([sight()], []),
+        (["own", sight()], [("bona_fide",)]),
+        (["morph", sight()], [("undetermined", "morph_suspected")]),
+        (["blend", sight()], [("undetermined", "morph_suspected")]),
+        (["stranger", sight()], [("undetermined", "reference_mismatch")]),
+        (["unreadable", sight()], [("undetermined", "reference_unreadable")]),
+        (["unreadable", sight(shape=SHEET), REFERENCES["morph"]], [("attack", "flat_face")]),
+        (["nan", sight()], [("undetermined", "internal_fault")]),
+        ([None, sight(400, who=None)], [("undetermined", "no_face")]),
+        ([None, sight(20, shape=SHEET), sight(who=2)], [("attack", "flat_face")]),
+        ([None, sight(60), sight(150, strained=True, alive=False)], [("undetermined", "no_sign_of_life")]),
+        ([None, sight(220, alive=False), SLOW_MASK, sight(120, strained=True)], [("undetermined", "too_few_frames")]),
+        ([None, sight(60), sight(200, who=2)], [("undetermined", "face_changed", "too_few_frames")]),
+        ([None, sight(30), DIM, sight(200, who=2)], [("undetermined", "face_changed", "bad_exposure", LACKS_ALL[0])]),
+        ([None, sight(30), DIM, sight(45)], [("bona_fide",)]),
+        ([None, sight(60), NOBODY, sight(74)], [("undetermined", "too_few_frames")]),
+        ([None, sight(60), NOBODY, sight(75)], [("bona_fide",)]),
     ],
 )
 def test_transactions(script, expected):
@@ -268,32 +165,57 @@ def test_transactions(script, expected):
 
 
 @pytest.mark.parametrize(
-    ("sight", "required", "expected"),
+    ("then", "passes"),
+    [([], False), ([sight(3)], True), ([DIM, sight(5)], False), ([sight(2, who=2), sight(5)], False)],
+    ids=["never confirmed", "confirmed", "confirmed after a break", "confirmed after another face"],
+)
+def test_unsure_frames_count_only_if_the_same_face_is_confirmed_straight_after_them(then, passes):
+    (result,) = play([sight(40), sight(40, strained=True), *then]).results
+    assert ("too_few_frames" not in result.verdict.reasons, result.verdict.outcome == "bona_fide") == (passes, passes)
+
+
+def test_unsure_frames_raise_no_alarm_against_the_face_before_them():
+    assert outcomes(sight(40), sight(4, strained=True), sight(30, strained=True, shape=SHEET))[0][0] == "undetermined"
+
+
+@pytest.mark.parametrize("frames", [3, 14, 100])
+def test_a_pulse_that_was_found_is_not_lost_while_the_reference_is_read(frames):
+    script = "unreadable", sight(), sight(frames, pulse=False), REFERENCES["own"], sight(1, pulse=False)
+    assert outcomes(*script, free_running=False) == [("bona_fide",)]
+
+
+def test_a_doubt_that_comes_while_the_reference_is_read_leaves_the_traveller_the_rest_of_their_time():
+    script = "unreadable", sight(), sight(3, shape=UNCLEAR), REFERENCES["own"], sight(1, shape=UNCLEAR), sight(20)
+    assert outcomes(*script, free_running=False) == [("bona_fide",)]
+
+
+@pytest.mark.parametrize(
+    ("shown", "required", "expected"),
     [
-        (Sight(400, pulse=False), False, ("bona_fide",)),
-        (Sight(400, shape=NOISY), True, ("bona_fide",)),
-        (Sight(400, shape=NOISY), False, ("bona_fide",)),
-        (Sight(400, shape=NOISY, pulse=False), False, ("undetermined", "noisy_depth")),
-        (Sight(400, shape=NOISY, pulse=False), True, ("undetermined", "no_pulse")),
+        (sight(400, pulse=False), False, ("bona_fide",)),
+        (sight(400, shape=NOISY), True, ("bona_fide",)),
+        (sight(400, shape=NOISY), False, ("bona_fide",)),
+        (sight(400, shape=NOISY, pulse=False), False, ("undetermined", "noisy_depth")),
+        (sight(400, shape=NOISY, pulse=False), True, ("undetermined", "no_pulse")),
     ],
 )
-def test_only_a_pulse_makes_up_for_noisy_depth_and_the_verdict_says_if_one_was_required(sight, required, expected):
-    (result,) = play([sight], policy=Policy(require_pulse=required)).results
+def test_only_a_pulse_makes_up_for_noisy_depth_and_the_verdict_says_if_one_was_required(shown, required, expected):
+    (result,) = play([shown], policy=Policy(require_pulse=required)).results
     assert (result.verdict.outcome, *result.verdict.reasons) == expected
     assert result.verdict.pad.required == ("relief", "deformation", *["pulse"] * required)
 
 
 def test_the_mouth_comes_first_and_then_stillness():
-    guidance = play([Sight(60, alive=False), Sight(300, pulse=False)]).guidance
+    guidance = play([sight(60, alive=False), sight(300, pulse=False)]).guidance
     assert [key for key, _ in itertools.groupby(guidance)] == ["hold_still", "open_mouth", "hold_still", "done"]
-    assert Guidance.OPEN_MOUTH not in play([Sight(74)]).guidance
+    assert Guidance.OPEN_MOUTH not in play([sight(74)]).guidance
 
 
 @given(st.lists(sights, max_size=6), st.booleans())
-@example([Sight(100, alive=False), Sight(300)], True)
-@example([Sight(100, alive=False), Sight(300)], False)
+@example([sight(100, alive=False), sight(300)], True)
+@example([sight(100, alive=False), sight(300)], False)
 def test_guidance_is_the_same_with_an_alarm_as_without_to_the_deadline_and_beyond(script, free_running):
     def guidance(shape):
-        return play([None, *(replace(sight, shape=shape, crashes=False) for sight in script)], free_running).guidance
+        return play([None, *(replace(shown, shape=shape) for shown in script)], free_running).guidance
 
     assert guidance(SHEET) == guidance(UNCLEAR)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from facegate.deploy.archive import write_archive
-from facegate.messaging.record.history import as_issued
+from facegate.record.history import as_issued
 from facegate_models.bundle import DEFAULT_BUNDLE
 from rigs.brokers import ROOT
 from rigs.replay import FACEGATE

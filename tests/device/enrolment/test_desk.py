@@ -11,14 +11,16 @@ import pytest
 import trimesh
 from PIL import Image
 
-from facegate.enrolment.cue import EnrolmentCue, enrolling, with_portrait_advice
+from facegate.decision.portrait import enrolment_lacks
 from facegate.gate import Gate, Policy
 from facegate.sensors.camera import CameraInfo
 from facegate.sensors.sources import Source
 from facegate.simulator.scene import empty_gate, simulate
-from facegate_models.face.landmarks import eye_distance
-from facegate_models.face.portrait_quality import EYELIDS, INNER_LIPS, eyes_to_chin_px
+from facegate_models.face.landmarks import EYELIDS, INNER_LIPS, eye_distance, eyes_to_chin
+from facegate_models.face.passport import BestFrames
+from facegate_models.face.quality import Quality
 from facegate_models.face.stream import FaceStream
+from facegate_models.morph.fusion import FaceFusion
 
 
 @pytest.fixture
@@ -27,7 +29,7 @@ def enrol(facegate, tmp_path, monkeypatch):
 
     def run(frames, *options, status=0):
         monkeypatch.setattr(Source, "frames", lambda *_: iter(frames))
-        monkeypatch.setattr("facegate.service.startup.is_rendered", lambda *_: True)
+        monkeypatch.setattr("facegate.decision.setup.is_rendered", lambda *_: True)
         result = facegate("enrol", "--source", tmp_path, "-o", tmp_path / "out", "--json", *options, status=status)
         assert (tmp_path / "out").exists() == (status == 0)
         return result.objects[0]
@@ -50,7 +52,7 @@ def test_a_recording_gives_private_files_that_other_tools_read(facegate, person_
     assert (record["outcome"], record["source"], record["pad"]["required"][-1]) == (
         "bona_fide",
         "recording",
-        "enrolment",
+        "pulse",
     )
     quality = record["enrolment"]["quality"]
     assert quality["mouth_closed"]["native"] < 0.02 and quality["eyes_open"]["native"] > 0.085
@@ -79,7 +81,7 @@ def test_an_attack_and_an_empty_gate_get_nothing(enrol):
 
 
 def test_a_pass_that_is_withdrawn_at_once_gets_nothing_unless_the_recording_just_ends(enrol, person, bundle):
-    (passed,) = Gate(bundle, enrolling(Policy())).judge(person)
+    (passed,) = Gate(bundle, Policy(enrol=True)).judge(person)
     shown = person[: passed.capture.frames + 5]
     gone = replace(person[len(shown)], color=np.zeros_like(person[0].color))
     record = enrol([*shown, gone], status=1)
@@ -92,8 +94,8 @@ def test_a_head_at_the_edge_would_pass_but_is_not_enrolled_and_is_told_to_move(e
     frames = [moved_up(frame, round(eyes_y) - 90) for frame in person]
     assert [verdict.outcome for verdict in Gate(bundle).judge(frames)] == ["bona_fide"]
     assert enrol(frames, status=1)["reasons"] == ["portrait_cut_off"]
-    step = Gate(bundle).step(frames[0])
-    assert (step.guidance, with_portrait_advice(step).guidance) == ("hold_still", "centre_face")
+    told = [Gate(bundle, Policy(enrol=enrols)).step(frames[0]).guidance for enrols in (False, True)]
+    assert told == ["hold_still", "centre_face"]
 
 
 def test_bad_options_are_refused_before_the_camera_is_opened(facegate, tmp_path):
@@ -108,10 +110,11 @@ def test_bad_options_are_refused_before_the_camera_is_opened(facegate, tmp_path)
 
 def posed(tracked, eyes=0.09, mouth=0.01, **face):
     """The same frame, with a mesh that reads those openings."""
-    landmarks, down = tracked.face.landmarks.copy(), np.array([0, eyes_to_chin_px(tracked.face), 0])
+    landmarks, down = tracked.face.landmarks.copy(), np.array([0, eyes_to_chin(tracked.face.landmarks), 0])
     for (upper, lower), opening in zip([*EYELIDS, INNER_LIPS], [eyes, eyes, mouth], strict=True):
         landmarks[lower] = landmarks[upper] + opening * down
-    return replace(tracked, face=replace(tracked.face, landmarks=landmarks, **face))
+    changed = replace(tracked.face, landmarks=landmarks, **face)
+    return replace(tracked, face=changed, quality=Quality.of(changed))
 
 
 @pytest.fixture(scope="module")
@@ -124,11 +127,11 @@ def test_the_best_frame_is_frontal_sharp_and_neutral_and_no_blink_or_other_face_
     best, turned = posed(tracked, yaw_deg=2), posed(tracked, yaw_deg=12)
     parted, softer = posed(tracked, mouth=0.06, yaw_deg=0), posed(tracked, thumbnail=soft, yaw_deg=2)
     blink, other = posed(tracked, eyes=0.06, yaw_deg=0), replace(posed(tracked, yaw_deg=0), confirmed=False)
-    cue = EnrolmentCue(bundle)
+    chosen = BestFrames()
     for each in (blink, turned, parted, other, best, softer):
-        cue.add(each)
-    assert cue.frames[0] is best
-    assert set(map(id, cue.frames)) == set(map(id, [best, turned, parted, softer]))
+        chosen.add(each)
+    assert chosen.fit[0] is best
+    assert set(map(id, chosen.fit)) == set(map(id, [best, turned, parted, softer]))
 
 
 @pytest.mark.parametrize(
@@ -140,17 +143,21 @@ def test_the_best_frame_is_frontal_sharp_and_neutral_and_no_blink_or_other_face_
     ],
 )
 def test_without_a_fit_frame_the_pass_is_withheld_by_name(tracked, bundle, change, lack):
-    cue = EnrolmentCue(bundle)
+    chosen = BestFrames()
     for _ in range(5):
-        cue.add(posed(tracked, **change))
-    assert (cue.ready, cue.read().lacks) == (False, (lack,))
+        chosen.add(posed(tracked, **change))
+    assert enrolment_lacks(chosen) == (lack,)
 
 
 def test_the_3d_face_has_the_size_that_the_camera_measured(tracked, bundle):
+    def eye_distance_mm_of(chosen):
+        fusion = FaceFusion((one.frame, one.face.landmarks) for one in chosen.frames)
+        return eye_distance(fusion.result().landmarks_mm) * fusion.true_size()
+
     def eye_distance_mm(gain):
-        cue = EnrolmentCue(bundle)
-        cue.add(replace(tracked, frame=replace(tracked.frame, depth_m=tracked.frame.depth_m * np.float32(gain))))
-        return eye_distance(cue.fusion().result().landmarks_mm) * cue.fusion().true_size()
+        chosen = BestFrames()
+        chosen.add(replace(tracked, frame=replace(tracked.frame, depth_m=tracked.frame.depth_m * np.float32(gain))))
+        return eye_distance_mm_of(chosen)
 
     expected = 1000 * tracked.face.eye_px * tracked.face.distance_m / tracked.frame.intrinsics.fx
     assert [eye_distance_mm(1), eye_distance_mm(0.8)] == pytest.approx([expected, 0.8 * expected], rel=0.05)

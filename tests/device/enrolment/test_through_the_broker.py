@@ -11,12 +11,12 @@ import jsonschema
 import numpy as np
 import pytest
 
-from doubles.service import Playing, playing_service, running, start
-from facegate.enrolment.cue import enrolling
+from doubles.service import Playing, playing_service, running
 from facegate.gate import Gate, Policy
 from facegate.messaging import door as door_module
 from facegate.messaging.door import Door
-from facegate.messaging.messages import ReferenceScan, Start, encode
+from facegate.messaging.messages import ReferenceScan
+from facegate.record.alerts import encode
 from facegate.service import loop
 from facegate.simulator.people import Population
 from facegate.simulator.scene import Scene
@@ -70,7 +70,7 @@ def test_the_face_reaches_the_door_that_asked_and_is_kept_nowhere(
             wait_for(lambda: {} in late.heard("guidance"))
         stored = b"".join(path.read_bytes() for path in (tmp_path / "state").iterdir())
     jsonschema.validate(message, json.loads((ROOT / "docs/api/enrolment.json").read_text()))
-    assert (message["id"], decision["id"], decision["pad"]["required"][-1]) == (passed["id"], passed["id"], "enrolment")
+    assert (message["id"], decision["id"], decision["pad"]["required"][-1]) == (passed["id"], passed["id"], "pulse")
     assert late.heard("enrolment") == observer.heard("portrait") == []
     for name, text in {"portrait.jpg": message["face"]["jpeg"], "face.ply": message["face"]["ply"]}.items():
         data = (tmp_path / "out" / name).read_bytes()
@@ -121,11 +121,11 @@ def test_a_gate_refuses_by_default_and_says_why(serve, door, observer):
 
 
 def test_no_face_is_sent_unasked_for_an_attack_or_for_a_withdrawn_pass(serve, feed, door, person, bundle, observer):
-    count = next(Gate(bundle, enrolling(Policy())).judge(person)).capture.frames + 5
+    count = next(Gate(bundle, Policy(enrol=True)).judge(person)).capture.frames + 5
     blink_out = [*person[:count], replace(person[count], color=np.zeros_like(person[0].color)), *person[count + 1 :]]
     with serve():
         feed.load(person)
-        assert "enrolment" not in door.admit(timeout_s=60).result.pad.required
+        assert door.admit(timeout_s=60).result.outcome == "bona_fide"
         wait_for(lambda: feed.played)
         feed.load(blink_out)
         withdrawn = door.enrol(timeout_s=60)
@@ -148,7 +148,3 @@ def test_the_door_names_the_cause_of_a_pass_without_a_face(door, observer, monke
         answer = pool.submit(door.enrol)
         observer.send("result", encode(result(observer.wait("command", enrol=True)[0]["transaction"], source=source)))
     assert answer.result().face is None and cause in answer.result().cause
-
-
-def test_a_start_that_does_not_enrol_has_no_field_that_a_released_gate_would_refuse():
-    assert set(json.loads(encode(Start(**start())))) == {"schema", "action", "transaction", "expires", "reference"}

@@ -5,18 +5,18 @@ import time
 
 import pytest
 
-from doubles.service import ScriptedCamera, running, scene, scripted_service, start, traveller
+from doubles.scripted import Sight
+from doubles.service import ScriptedCamera, running, scripted_service, start, traveller
 from facegate.config import Config
 from facegate.messaging import client
 from facegate.messaging.connection import Connection, Grants
 from facegate.messaging.door import Door
 from facegate.messaging.messages import ReferenceScan
-from facegate.messaging.outbox import Backlog, read_backlog
+from facegate.record.outbox import Backlog, read_backlog
 from facegate.service import health
 from facegate_calibration.doctor import check_broker
 from facegate_calibration.doctor.broker import check_grants
 from rigs.brokers import DEVICE, Mosquitto, Nats, RabbitMQ, Subscriber, configure, find_program, wait_for
-from rigs.examples import verdict
 
 
 @pytest.fixture(autouse=True)
@@ -28,8 +28,9 @@ class Willing(ScriptedCamera):
     """Shows someone who passes whenever they are asked to."""
 
     def read(self, timeout_s):
-        time.sleep(0.01)
-        return scene(1, verdict())
+        time.sleep(0.002)
+        self.show(Sight(alive=True))
+        return super().read(timeout_s)
 
 
 def gate(broker, tmp_path, camera, keepalive_s=10, **settings):
@@ -75,9 +76,8 @@ def test_the_door_does_not_send_a_reference_that_the_broker_cannot_take(tmp_path
 
 def test_a_live_message_that_is_too_large_is_reported(tmp_path):
     with Mosquitto(tmp_path / "broker", extra="max_packet_size 3000") as broker, Subscriber(broker) as subscriber:
-        with gate(broker, tmp_path, camera := ScriptedCamera(), publish_portrait=True) as service:
+        with gate(broker, tmp_path, camera := ScriptedCamera(), publish_portrait=True):
             subscriber.wait("status")
-            service.gate.portrait = lambda: service.gate.__class__.portrait(None).repeat(30, 0).repeat(30, 1)
             camera.show(*traveller())
             told = wait_for(lambda: [each for each in subscriber.heard("health") if each["broker_problem"]])
         assert "portrait is over the broker's limit of 3000 bytes" in told[0]["broker_problem"]

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from facegate.config import BrokerConfig
+from facegate.deploy.demo import embedded_broker, free_port
 from facegate.messaging.connection import BrokerError, BrokerSilent, Connection
-from facegate.messaging.embedded import embedded_broker, free_port
 from facegate.messaging.messages import TOPICS
 from facegate_models.errors import InputError
 from rigs.brokers import DEVICE, Mosquitto, Subscriber, wait_for

@@ -18,13 +18,13 @@ from doubles.service import ScriptedCamera, running, scripted_service, traveller
 from facegate.files import write_atomically
 from facegate.messaging import client, outbox_sender
 from facegate.messaging.gate_client import GateClient
-from facegate.messaging.outbox import Backlog, Outbox, read_backlog
-from facegate.messaging.record.history import Search, find
+from facegate.record.history import Search, find
+from facegate.record.outbox import Backlog, Outbox, read_backlog
 from facegate.service import health
 from rigs.brokers import ROOT, Mosquitto, Subscriber, configure, wait_for
 from rigs.examples import decision
 
-WITH_RIGS = os.environ | {"PYTHONPATH": f"{ROOT}/tests:{ROOT}/benchmarks:{os.environ.get('PYTHONPATH', '')}"}
+WITH_RIGS = os.environ | {"PYTHONPATH": f"{ROOT}/testing:{os.environ.get('PYTHONPATH', '')}"}
 
 
 def damage_a_recent_page(state_dir, chance):
@@ -207,7 +207,7 @@ def test_on_a_full_disk_nobody_passes_and_all_is_well_afterwards(
 
 def test_a_decision_is_synced_to_disk_before_it_is_returned(tmp_path):
     script = (
-        "import os, sys, pathlib; from facegate.messaging.outbox import Outbox; from rigs.examples import decision;"
+        "import os, sys, pathlib; from facegate.record.outbox import Outbox; from rigs.examples import decision;"
         "box = Outbox(pathlib.Path(sys.argv[1]), 9); box.add(decision(1)); box.mark_delivered('decision', 1);"
         "os.getppid(); box.add(decision(2)); os.getppid(); os._exit(0)"
     )

@@ -11,7 +11,8 @@ from facegate.decision.verdict import Reason
 from facegate.messaging import door
 from facegate.messaging.door import Door, read_scan
 from facegate.messaging.inbox import parse_command
-from facegate.messaging.messages import MAX_SCAN_BYTES, Portrait, Start, encode, now
+from facegate.messaging.messages import MAX_SCAN_BYTES, Portrait, Start
+from facegate.record.alerts import encode, now
 from facegate_models.errors import InputError
 from rigs.brokers import DEVICE, wait_for
 from rigs.examples import result

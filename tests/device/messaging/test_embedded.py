@@ -1,7 +1,7 @@
 import contextlib
 import socket
 
-from facegate.messaging.embedded import embedded_broker
+from facegate.deploy.demo import embedded_broker
 
 
 def packet(kind, *parts):

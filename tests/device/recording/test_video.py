@@ -9,8 +9,8 @@ from facegate.recording import open_recording, write_recording
 from facegate_models.cues.pulse import Pulse
 from facegate_models.cues.pulse.blood import BLOOD_RGB
 from facegate_models.errors import InputError
+from facegate_models.face.identity import TrackedFrame
 from facegate_models.face.landmarks import mean_shape_mm
-from facegate_models.face.stream import TrackedFrame
 from facegate_models.face.tracker import Face
 
 PIXEL_MM, EYES_PX = 2.5, (80, 50)
@@ -88,5 +88,5 @@ def test_a_pulse_in_uneven_video_has_its_true_rate_also_in_a_copy(tmp_path, bund
         cue = Pulse(bundle)
         for frame in recording:
             face = Face(False, True, marks, to_image, frame.color, 0, 0, 63 / PIXEL_MM, 25, None, 0)
-            cue.add(TrackedFrame(frame, face, ()))
+            cue.add(TrackedFrame(frame, face, None))
         assert (cue.read().lacks, cue.bpm) == ((), pytest.approx(72, abs=2))

@@ -10,15 +10,16 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.optimize import nnls
 
-from facegate.scans.nose import has_nose
+from facegate.scans.canonical import has_nose
 from facegate.scans.scan import Scan
 from facegate.simulator.scene import simulate
 from facegate_models.errors import InputError
+from facegate_models.face.passport import FRAMES_KEPT
 from facegate_models.geometry.fits import enclosing_sphere
 from facegate_models.geometry.surfaces import filled
 from facegate_models.morph.comparison import residual_mm
 from facegate_models.morph.face import grid_mm
-from facegate_models.morph.fusion import FRAMES_KEPT, FaceFusion
+from facegate_models.morph.fusion import FaceFusion
 from rigs.objects import thing
 from rigs.scan_files import cloud, mesh, painted, unshared
 
@@ -126,11 +127,7 @@ def presentation(networks):
 
 
 def fused(frames):
-    fusion = FaceFusion()
-    for frame, face in frames:
-        fusion.add(frame, face)
-        assert len(fusion._kept) <= FRAMES_KEPT
-    return fusion.result()
+    return FaceFusion(frames[:FRAMES_KEPT]).result()
 
 
 def test_fusion_comes_nearer_the_true_face_than_one_frame(presentation, faces):

@@ -46,7 +46,7 @@ def test_what_simulate_renders_is_flagged_and_a_clip_given_depth_is_not(facegate
 
 
 def test_an_old_recording_needs_a_sound_label_and_a_simulated_lens_to_count(person, recorded, tmp_path):
-    released = shutil.copytree(ROOT / "tests/released/recording", tmp_path / "released")
+    released = shutil.copytree(ROOT / "tests/released/0.1.0/recording", tmp_path / "released")
     assert flags(open_recording(released)) == {True}
     clip = as_release_0_1_wrote_it(recorded([replace(person[0], intrinsics=Intrinsics.nominal(640, 480))]))
     shutil.copy(released / "label.json", clip)

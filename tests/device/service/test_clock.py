@@ -2,9 +2,9 @@
 
 import pytest
 
-from doubles.service import scene, settable_clock, start
+from doubles.scripted import NOBODY, passing
+from doubles.service import is_open, settable_clock, start
 from rigs.brokers import wait_for
-from rigs.examples import verdict
 
 DAY_S = 86_400
 
@@ -18,14 +18,14 @@ def set_clock():
 @pytest.mark.parametrize(("jump_s", "told"), [(3, "forwards by 3.0 s"), (-40 * DAY_S, "back by 3456000.0 s")])
 def test_a_jump_raises_one_alert_and_loses_no_withdrawal(set_clock, serve, camera, observer, jump_s, told):
     def leave_after_the_jump(frame, step):
-        if frame.track is None and service.decisions and not jumped:
+        if frame.sight.who is None and service.decisions and not jumped:
             jumped.append(set_clock(jump_s))
         return step(frame)
 
     with serve() as service:
         jumped, step = [], service.gate.step
         service.gate.step = lambda frame: leave_after_the_jump(frame, step)
-        camera.show(scene(1), scene(1, verdict()), scene(None))
+        camera.show(*passing(), NOBODY)
         passed, withdrawal = observer.wait("result", 2)
         observer.wait("alert", 2)
     assert (withdrawal["id"], withdrawal["reasons"]) == (passed["id"], ["face_lost"])
@@ -37,8 +37,8 @@ def test_a_jump_raises_one_alert_and_loses_no_withdrawal(set_clock, serve, camer
 def test_a_jump_does_not_end_a_transaction(set_clock, serve, camera, observer):
     with serve(gate={"mode": "command", "deadline_s": 60}) as service:
         observer.send("command", start())
-        wait_for(lambda: service.gate.open)
+        wait_for(lambda: is_open(service))
         set_clock(40 * DAY_S)
         observer.wait("alert", kind="clock_jump")
-        camera.show(scene(1), scene(1, verdict()))
+        camera.show(*passing())
         assert observer.wait("result")[0]["outcome"] == "bona_fide"

@@ -3,16 +3,18 @@
 import pytest
 
 from facegate.config import load_config
-from facegate.service.startup import load_models
+from facegate.decision.setup import load_models
 from facegate_calibration.doctor import check_matcher
 from facegate_models.errors import InputError
-from facegate_models.morph import matcher as matchers
+from facegate_models.face import matcher as matchers
 
 
 @pytest.fixture
 def config(tmp_path):
     """Names a matcher beside it, which is dlib's with limits set elsewhere."""
-    (tmp_path / "own.json").write_text(matchers.SHIPPED.read_text().replace("82 people in photos", "our own pairs"))
+    (tmp_path / "own.json").write_text(
+        matchers.SHIPPED_MATCHER.read_text().replace("82 people in photos", "our own pairs")
+    )
     (tmp_path / "gate.toml").write_text('source = "simulated"\n[gate]\nmatcher = "own.json"\n')
     return load_config(tmp_path / "gate.toml")
 

@@ -15,7 +15,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from doubles.service import ScriptedCamera, cancel, patience, scene, scripted_service, settable_clock, start
+from doubles.scripted import FACE, NOBODY, SHEET, Sight, passing, scripted
+from doubles.service import ScriptedCamera, cancel, patience, scripted_service, settable_clock, start
 from facegate.cli import main
 from facegate.config import BrokerConfig
 from facegate.decision.verdict import Reason
@@ -24,7 +25,6 @@ from facegate.sensors.capture import SensorFault
 from facegate.sensors.pace import Pace
 from facegate.service import faults
 from rigs.brokers import configure
-from rigs.examples import verdict
 
 DAY_S = 86_400
 JUMPS = st.sampled_from([3, -3, 40 * DAY_S, -40 * DAY_S])
@@ -38,8 +38,9 @@ class GateAndDoor(RuleBasedStateMachine):
         self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory(dir="/dev/shm")))
         self.set_clock = self.stack.enter_context(settable_clock())
         self.stack.enter_context(patience())
+        self.stack.enter_context(scripted())
         self.stack.enter_context(mock.patch.object(faults, "RECOVERY_S", 0))
-        self.stack.enter_context(mock.patch("facegate.service.refusals.RECORDED_A_MINUTE", 1000))
+        self.stack.enter_context(mock.patch("facegate.service.publisher.RECORDED_A_MINUTE", 1000))
         self.results, self.started, self.latest = [], set(), 0
         self.open = self.standing = None
         self.expected_passes, self.expected_withdrawals, self.jumps = [], [], 0
@@ -57,9 +58,10 @@ class GateAndDoor(RuleBasedStateMachine):
         service._decision_log.check_storage()
         service._close_interrupted_transactions()
 
-    def turn(self, item=None):
-        self.camera.show(item)
-        self.service._turn()
+    def turn(self, *items):
+        self.camera.show(*items or [None])
+        while not self.camera.items.empty():
+            self.service._turn()
         self.service._health.run()
 
     def send(self, command):
@@ -99,8 +101,7 @@ class GateAndDoor(RuleBasedStateMachine):
             self.expected_passes.append(self.open)
             self.standing = self.open
         self.open = None
-        self.turn(scene(1))
-        self.turn(scene(1, verdict(outcome)))
+        self.turn(*passing(shape=SHEET if outcome == "attack" else FACE))
 
     @precondition(lambda self: not self.faulty)
     @rule(jump_s=st.none() | JUMPS)
@@ -115,7 +116,7 @@ class GateAndDoor(RuleBasedStateMachine):
     @rule()
     def walk_away(self):
         self.nobody_may_pass()
-        self.turn(scene(None))
+        self.turn(NOBODY)
 
     @rule(kind=st.sampled_from(["unplugged", "bug", "slow"]))
     def fail(self, kind):
@@ -124,7 +125,7 @@ class GateAndDoor(RuleBasedStateMachine):
         if kind == "slow":
             self.measure(6)
         else:
-            self.turn(SensorFault("unplugged") if kind == "unplugged" else scene(error=ValueError()))
+            self.turn(SensorFault("unplugged") if kind == "unplugged" else Sight(breaks="tracker"))
 
     def measure(self, fps):
         for _ in range(2):
@@ -135,7 +136,7 @@ class GateAndDoor(RuleBasedStateMachine):
     @rule()
     def recover(self):
         self.measure(30)
-        self.turn(scene(None))
+        self.turn(NOBODY)
         self.faulty = False
 
     @rule()

@@ -9,9 +9,9 @@ import torch
 
 from doubles.service import Playing, playing_service, running
 from facegate.config import load_config
+from facegate.decision.setup import GateSetup
 from facegate.messaging.door import Door
 from facegate.sensors.camera import CameraInfo
-from facegate.service.setup import GateSetup
 from facegate.site.profile import load_profile
 from facegate_export.training.bundling import BundleWriter
 from facegate_models.bundle import DEFAULT_BUNDLE
@@ -23,7 +23,7 @@ GATE = 'state_dir = "state"\n[gate]\ndeadline_s = 7\n[lanes.quick]\ndeadline_s =
 @pytest.fixture
 def site(bundle, tmp_path):
     """A config, with a profile that has moved both of the limits that it may."""
-    stored = json.loads((ROOT / "tests/released/profile.json").read_bytes())
+    stored = json.loads((ROOT / "tests/released/0.2.0/profile.json").read_bytes())
     stored["thresholds"] |= {"bundle_id": bundle.id, "reflectance": 0.7, "morph": 0.8}
     (tmp_path / "state").mkdir()
     (tmp_path / "state/profile.json").write_text(json.dumps(stored))

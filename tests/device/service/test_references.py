@@ -24,6 +24,7 @@ from facegate.service.reference_reader import ReferenceReader
 from facegate.service.reference_worker import FACE, MAX_ANSWER_BYTES, unpacked
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
+from facegate_models.face.networks import face_networks
 from rigs.brokers import DEVICE, configure, wait_for
 from rigs.portrait_files import encoded
 from rigs.real import own_scan
@@ -112,7 +113,7 @@ def test_a_free_running_gate_has_no_worker(serve):
 
 @pytest.fixture(scope="module")
 def reader():
-    with ReferenceReader(Engine()) as started:
+    with ReferenceReader(face_networks(Engine())) as started:
         yield started
 
 
@@ -122,7 +123,7 @@ def limited(tmp_path, monkeypatch, statement):
     Path(tmp_path, "odd_worker.py").write_text(text)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setattr(reference_reader, "WORKER", "odd_worker")
-    return ReferenceReader(Engine())
+    return ReferenceReader(face_networks(Engine()))
 
 
 @pytest.mark.parametrize("kind", ["colour", "shape", "portrait"])

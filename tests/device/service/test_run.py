@@ -9,8 +9,8 @@ import subprocess
 import pytest
 
 from doubles.traveller import write_clip
+from facegate.deploy.demo import free_port
 from facegate.messaging.door import Door
-from facegate.messaging.embedded import free_port
 from facegate.recording import write_recording
 from facegate.simulator.scene import empty_gate, simulate
 from rigs.brokers import DEVICE, Subscriber, wait_for
@@ -97,7 +97,7 @@ def test_a_missing_camera_is_a_state_and_a_second_service_is_refused(open_broker
 def traveller(request, tmp_path):
     """The source of a camera at which they stand, and the environment that it needs."""
     if request.param == "real":
-        frames = real_clip(request.getfixturevalue("shared"), "phone_spectacles", seconds=7)
+        frames = real_clip(request.getfixturevalue("shared"), "phone_spectacles")
     else:
         frames = request.getfixturevalue("person")
     yield write_clip(tmp_path / "clip", frames)

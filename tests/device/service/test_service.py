@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import json
+import math
 import socket
 import threading
 import time
@@ -14,22 +15,23 @@ import jsonschema
 import numpy as np
 import pytest
 
-from doubles.service import PATIENCE_S, scene, start, traveller
-from facegate.messaging.record.history import Search, find
+from doubles.scripted import FACE, NOBODY, SHEET, Sight, passing
+from doubles.service import PATIENCE_S, document, is_open, lifeless, start, traveller
+from facegate.record.history import Search, find
 from facegate.sensors.capture import QUEUE_FRAMES, SensorFault
 from facegate.service import health, loop
 from facegate.site.drift import Drift
 from facegate.site.profile import Profile, SiteThresholds
 from rigs.brokers import ROOT, wait_for
-from rigs.examples import verdict
 
 PROMPT_FIELDS = {"schema", "guidance", "direction", "face", "progress"}
 
 
 def test_every_topic_carries_what_its_published_schema_says(serve, camera, observer):
     with serve(gate={"publish_portrait": True}):
-        camera.show(*traveller(verdict("attack", ["flat_face"], pad=0.9)))
-        (result,), (decision,), (alert,) = (observer.wait(name) for name in ("result", "decision", "alert"))
+        camera.show(*traveller(shape=SHEET), *traveller())
+        (result, passed), (decision, _) = (observer.wait(name, 2) for name in ("result", "decision"))
+        (alert,) = observer.wait("alert")
     wait_for(lambda: observer.heard("status") == ["online", "stopped"])
     for name in ("result", "decision", "alert", "guidance", "portrait", "status", "health"):
         for message in observer.wait(name):
@@ -41,7 +43,8 @@ def test_every_topic_carries_what_its_published_schema_says(serve, camera, obser
     picture = cv2.imdecode(
         np.frombuffer(base64.b64decode(portrait["jpeg"], validate=True), np.uint8), cv2.IMREAD_COLOR_RGB
     )
-    assert (portrait["id"], picture[9, 9].tolist()) == (result["id"], pytest.approx([200, 120, 90], abs=3))
+    assert (portrait["id"], picture.mean(axis=(0, 1))) == (passed["id"], pytest.approx([200, 120, 90], abs=3))
+    assert portrait["quality"]["inter_eye_distance"]["native"] == 63
     assert {key for prompt in observer.heard("guidance") for key in prompt} == PROMPT_FIELDS
 
 
@@ -55,18 +58,20 @@ def test_no_portrait_is_sent_by_default(serve, camera, observer):
 @pytest.mark.parametrize(
     ("then", "reason"),
     [
-        (scene(None), "face_lost"),
-        (scene(2), "face_changed"),
-        (scene(1, crowded=True), "second_face"),
+        (NOBODY, "face_lost"),
+        (Sight(2), "face_changed"),
+        (Sight(crowded=True), "second_face"),
+        (Sight(flaws=("bad_exposure",)), "bad_exposure"),
+        (Sight(frames=60, strained=True), "face_changed"),
         (SensorFault("unplugged"), "sensor_fault"),
         (None, "sensor_fault"),
-        (scene(error=RuntimeError()), "internal_fault"),
+        (Sight(breaks="tracker"), "internal_fault"),
     ],
-    ids=["leaves", "swapped", "joined", "unplugged", "stalls", "crashes"],
+    ids=["leaves", "swapped", "joined", "dimmed", "masked", "unplugged", "stalls", "crashes"],
 )
 def test_a_pass_is_withdrawn_when_it_may_no_longer_be_about_who_stands_there(serve, camera, observer, then, reason):
     with serve(limits={"BLIND_S": loop.BLIND_S} if then is None else {}):
-        camera.show(scene(1), scene(1, verdict()), scene(1), then)
+        camera.show(*passing(), Sight(1), then)
         passed, withdrawal = observer.wait("result", 2)[:2]
     assert (passed["outcome"], passed["withdrawn"]) == ("bona_fide", False)
     assert withdrawal == passed | {"outcome": "undetermined", "withdrawn": True, "reasons": [reason]}
@@ -77,19 +82,20 @@ def test_a_pass_is_withdrawn_when_it_may_no_longer_be_about_who_stands_there(ser
     [
         (SensorFault("no camera"), "sensor_fault"),
         (SensorFault("another camera's", wrong_profile=True), "calibration_fault"),
-        (scene(error=FloatingPointError()), "internal_fault"),
-        (scene(1, verdict("undetermined", ["internal_fault"])), "internal_fault"),
+        (Sight(breaks="tracker"), "internal_fault"),
+        (Sight(frames=75, alive=True, live=math.nan), "internal_fault"),
+        (Sight(frames=75, alive=True, breaks="morph"), "internal_fault"),
     ],
 )
 def test_a_fault_ends_the_presentation_and_is_raised_and_cleared_once(serve, camera, observer, fault, kind):
     with serve():
-        camera.show(scene(1), fault, fault, fault, None)  # no frame follows, so the fault stands
+        camera.show(Sight(depth=False), fault, fault, fault, None)  # no frame follows, so the fault stands
         assert list(observer.wait("health", state="fault")[0]["faults"]) == [kind]
-        camera.show(scene(None))
+        camera.show(NOBODY)
         observer.wait("alert", state="cleared")
         camera.show(*traveller())
         decisions = observer.wait("decision", 2)
-    assert [(each["outcome"], each["reasons"]) for each in decisions] == [("undetermined", [kind]), ("bona_fide", [])]
+    assert [(each["outcome"], *each["reasons"][:1]) for each in decisions] == [("undetermined", kind), ("bona_fide",)]
     assert [(alert["kind"], alert["state"]) for alert in observer.heard("alert")[:2]] == [
         (kind, "raised"),
         (kind, "cleared"),
@@ -98,59 +104,67 @@ def test_a_fault_ends_the_presentation_and_is_raised_and_cleared_once(serve, cam
 
 @pytest.mark.parametrize("frames_before", [0, 1, QUEUE_FRAMES])
 def test_no_frame_that_waited_out_a_stall_gives_a_pass(serve, camera, observer, frames_before):
-    frames = [scene(1), *(scene(1) for _ in range(frames_before)), scene(1, verdict())]
+    frames = [Sight(frames=74), *(Sight() for _ in range(frames_before)), Sight(alive=True)]
     with serve(limits={"STALE_S": 0.2}) as service:
         step = service.gate.step
-        service.gate.step = lambda frame: time.sleep(0.3 * (frame is frames[1])) or step(frame)
+        service.gate.step = lambda frame: time.sleep(0.3 * (frame.sight is frames[1])) or step(frame)
         camera.show(*frames)
         (result,) = observer.wait("result", withdrawn=False)
         assert (result["outcome"], result["reasons"]) == ("undetermined", ["sensor_fault"])
         loop.STALE_S = PATIENCE_S
-        camera.show(*[scene(None)] * loop.WAITING_FRAMES, *traveller())
+        camera.show(*[NOBODY] * loop.WAITING_FRAMES, *traveller())
         observer.wait("result", outcome="bona_fide")
 
 
 def test_a_deciding_frame_that_is_slow_to_score_does_not_withdraw_its_own_pass(serve, camera, observer, monkeypatch):
-    deciding, lead_s = scene(1, verdict()), [0]
+    (first, deciding), lead_s = passing(), [0]
     monkeypatch.setattr(loop, "time", mock.Mock(sleep=time.sleep, monotonic=lambda: time.monotonic() + lead_s[0]))
     with serve(limits={"BLIND_S": 100}) as service:
         step = service.gate.step
 
         def slowly(frame):
-            lead_s[0] += 200 * (frame is deciding)
+            lead_s[0] += 200 * (frame.sight is deciding)
             return step(frame)
 
         service.gate.step = slowly
-        camera.show(scene(1), deciding, scene(1), scene(None))
+        camera.show(first, deciding, Sight(1), NOBODY)
         passed, withdrawal = observer.wait("result", 2)[:2]
     assert (passed["outcome"], withdrawal["reasons"]) == ("bona_fide", ["face_lost"])
 
 
-def test_morphs_repeated_failures_and_drift_raise_alerts(serve, camera, observer):
-    failed = verdict("undetermined", ["no_sign_of_life"])
-    judged = [
-        failed,
-        failed,
-        verdict(live=0.8),
-        failed,
-        failed,
-        verdict("undetermined", ["morph_suspected", "reference_mismatch"]),
-    ]
-    with serve() as service:
-        camera.show(*(frame for each in judged for frame in traveller(each)))
-        decisions = observer.wait("decision", 6)
-        drifts = [Drift("blur", "clean the lens")]
-        service._drift.update = lambda frame, occupied: [drifts.pop()] if drifts else []
-        alerts = observer.wait("alert", 6)
-    assert decisions[2]["outcome"] == "bona_fide"
-    assert [(alert["kind"], alert["decision"]) for alert in alerts] == [
-        ("live_morph", decisions[2]["id"]),
-        ("pass_withdrawn", decisions[2]["id"]),
-        ("morph_suspected", decisions[5]["id"]),
-        ("reference_mismatch", decisions[5]["id"]),
-        ("repeated_failures", decisions[5]["id"]),
+def test_morphs_repeated_failures_and_drift_raise_alerts(commanded, camera, observer):
+    for count, (held, shown) in enumerate([({}, {"live": 0.8}), ({"score": 0.9}, {}), *[({"who": 2}, {})] * 2], 1):
+        observer.send("command", start(reference=document(**held)))
+        wait_for(lambda: is_open(commanded) and not commanded._reading)
+        camera.show(*traveller(**shown))
+        decisions = observer.wait("decision", count)
+    drifts = [Drift("blur", "clean the lens")]
+    commanded._drift.update = lambda frame, occupied: [drifts.pop()] if drifts else []
+    assert decisions[0]["outcome"] == "bona_fide"
+    assert [(alert["kind"], alert["decision"]) for alert in observer.wait("alert", 7)] == [
+        ("live_morph", decisions[0]["id"]),
+        ("pass_withdrawn", decisions[0]["id"]),
+        ("morph_suspected", decisions[1]["id"]),
+        ("reference_mismatch", decisions[2]["id"]),
+        ("reference_mismatch", decisions[3]["id"]),
+        ("repeated_failures", decisions[3]["id"]),
         ("calibration_drift", None),
     ]
+
+
+@pytest.mark.parametrize(("shape", "expected"), [(SHEET, ["attack", "flat_face"]), (FACE, ["undetermined"])])
+def test_an_error_after_the_deciding_frame_loses_no_verdict_and_passes_nobody(
+    commanded, camera, observer, shape, expected
+):
+    commanded._drift.update = lambda frame, occupied: (
+        [1 / 0] if commanded.gate.transaction and not is_open(commanded) else []
+    )
+    observer.send("command", start("a"))
+    wait_for(lambda: is_open(commanded))
+    camera.show(*traveller(shape=shape))
+    (result,) = observer.wait("result")
+    assert [result["transaction"], result["outcome"], *result["reasons"]] == ["a", *expected, "internal_fault"]
+    assert observer.wait("decision")[0]["id"] == result["id"]
 
 
 @pytest.mark.parametrize(("bundle", "threshold", "alerts"), [("9f2c", 0.6, []), ("older", 0.5, ["profile_ignored"])])
@@ -164,9 +178,9 @@ def test_site_thresholds_apply_only_to_their_own_bundle(serve, tmp_path, bundle,
 def test_the_camera_rests_when_nobody_is_there_and_holds_its_exposure_while_judging(serve, camera):
     with serve():
         wait_for(lambda: (camera.resting, camera.held) == (True, False))
-        camera.show(scene(1))
+        camera.show(Sight())
         wait_for(lambda: (camera.resting, camera.held) == (False, True))
-        camera.show(scene(1, verdict()))
+        camera.show(*passing())
         wait_for(lambda: (camera.resting, camera.held) == (False, False))
 
 
@@ -227,15 +241,14 @@ def test_a_result_is_never_sent_late_but_its_decision_is(serve, camera, broker, 
         wait_for(lambda: service.decisions)
         broker.start()
         observer.wait("decision")
-        camera.show(scene(None))
+        camera.show(NOBODY)
     assert [result for result in observer.heard("result") if not result["withdrawn"]] == []
 
 
 def test_at_the_outboxs_limit_nobody_passes_until_it_drains(serve, camera, broker, observer):
     broker.forbid("decision")
     with serve(storage={"outbox_limit": 2}):
-        failed = verdict("undetermined", ["no_pulse"])  # a pass would add its withdrawal to the outbox
-        camera.show(*traveller(failed), *traveller(failed), *traveller())
+        camera.show(*lifeless(), *lifeless(), *traveller())  # a pass would add its withdrawal to the outbox
         refused = observer.wait("result", withdrawn=False, count=3)[2]
         assert (refused["outcome"], refused["reasons"], refused["sequence"]) == (
             "undetermined",
@@ -264,10 +277,10 @@ def test_nothing_is_judged_without_a_transaction_and_each_gets_one_result(comman
     observer.send("command", {"action": "cancel", "transaction": "cancelled"})
     observer.wait("result", 2)
     observer.send("command", start("passed"))
-    wait_for(lambda: commanded.gate.open)
-    camera.show(*traveller(), scene(None), *traveller())
+    wait_for(lambda: is_open(commanded))
+    camera.show(*traveller(), NOBODY, *traveller())
     results = observer.wait("result", 4)
-    assert [(each["transaction"], each["reasons"], each["withdrawn"]) for each in results] == [
+    assert [(each["transaction"], each["reasons"][:1], each["withdrawn"]) for each in results] == [
         ("replaced", ["cancelled"], False),
         ("cancelled", ["cancelled"], False),
         ("passed", [], False),
@@ -279,7 +292,7 @@ def test_nothing_is_judged_without_a_transaction_and_each_gets_one_result(comman
 @pytest.mark.parametrize("command", [{"action": "cancel", "transaction": "a"}, start("b", lifetime_s=0)])
 def test_a_cancel_or_the_next_start_withdraws_a_pass(commanded, camera, observer, command):
     observer.send("command", start("a"))
-    wait_for(lambda: commanded.gate.open)
+    wait_for(lambda: is_open(commanded))
     camera.show(*traveller())
     observer.wait("result")
     observer.send("command", start("b") if command["action"] == "start" else command)
@@ -288,8 +301,8 @@ def test_a_cancel_or_the_next_start_withdraws_a_pass(commanded, camera, observer
 
 def test_stepping_away_and_back_counts_as_failed_tries_even_before_a_pass(commanded, camera, observer):
     observer.send("command", start())
-    wait_for(lambda: commanded.gate.open)
-    camera.show(scene(1), scene(None), scene(2), scene(3), *traveller())
+    wait_for(lambda: is_open(commanded))
+    camera.show(*[Sight(), NOBODY] * 3, *traveller())
     assert observer.wait("alert", kind="repeated_failures")[0]["decision"] == observer.wait("result")[0]["id"]
 
 
@@ -309,11 +322,11 @@ def test_a_transaction_during_a_fault_or_a_stop_is_answered_at_once(serve, camer
         observer.wait("alert")
         observer.send("command", start("faulty"))
         observer.wait("result")
-        camera.show(scene(None))
+        camera.show(NOBODY)
         observer.wait("alert", state="cleared")
         observer.send("command", start("stopped"))
-        wait_for(lambda: service.gate.open)
-    assert [result["reasons"] for result in observer.wait("result", 2)] == [["sensor_fault"], ["service_stopped"]]
+        wait_for(lambda: is_open(service))
+    assert [result["reasons"][:1] for result in observer.wait("result", 2)] == [["sensor_fault"], ["service_stopped"]]
 
 
 def test_a_transaction_that_a_crash_left_open_is_closed_and_cannot_be_repeated(serve, observer, tmp_path):

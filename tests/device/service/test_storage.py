@@ -10,10 +10,12 @@ from unittest import mock
 import pytest
 
 from doubles.record import Link, WallClock, facegate, fill, history, overwrite_page, page_of, sql, verify
-from doubles.service import ScriptedCamera, running, scripted_service, start, traveller
+from doubles.scripted import SHEET, scripted
+from doubles.service import ScriptedCamera, is_open, lifeless, running, scripted_service, start, traveller
 from facegate.config import BrokerConfig
-from facegate.messaging import client, outbox
-from facegate.messaging.outbox import Backlog, read_backlog
+from facegate.messaging import client
+from facegate.record import outbox
+from facegate.record.outbox import Backlog, read_backlog
 from facegate.service import health, startup
 from rigs.brokers import Mosquitto, Subscriber, configure, wait_for
 from rigs.examples import decision, result, verdict
@@ -23,8 +25,8 @@ from rigs.examples import decision, result, verdict
 def gate(open_broker, tmp_path, monkeypatch):
     monkeypatch.setattr(health, "ROUND_S", 0.02)
     monkeypatch.setattr(client, "RETRY_S", (0.005, 0.01))
-    monkeypatch.setattr("facegate.messaging.record.inspection.MIN_PAUSE_S", 0.02)
-    monkeypatch.setattr("facegate.messaging.record.inspection.PAUSE_FACTOR", 2)
+    monkeypatch.setattr("facegate.record.inspection.MIN_PAUSE_S", 0.02)
+    monkeypatch.setattr("facegate.record.inspection.PAUSE_FACTOR", 2)
     camera, state = ScriptedCamera(), tmp_path / "state"
 
     @contextlib.contextmanager
@@ -37,7 +39,7 @@ def gate(open_broker, tmp_path, monkeypatch):
     def decide(count=1):
         before = len(heard.heard("decision"))
         for _ in range(count):
-            camera.show(*traveller(verdict("undetermined", ["no_sign_of_life"])))
+            camera.show(*lifeless())
         return heard.wait("decision", before + count)[-1]
 
     with Subscriber(open_broker) as heard:
@@ -47,7 +49,7 @@ def gate(open_broker, tmp_path, monkeypatch):
 @pytest.fixture
 def waits_for_locks(monkeypatch):
     """For a test that writes to the running gate's outbox, and on a busy machine holds its lock for long."""
-    monkeypatch.setattr("facegate.messaging.record.outbox_file.LOCK_WAIT_MS", 30_000)
+    monkeypatch.setattr("facegate.record.outbox_file.LOCK_WAIT_MS", 30_000)
 
 
 def first_arrivals(gate):
@@ -81,7 +83,7 @@ def test_a_damaged_page_is_a_fault_and_all_else_is_delivered(gate, tmp_path):
 def test_the_self_test_hashes_only_some_of_a_long_outbox(tmp_path, monkeypatch):
     fill(tmp_path, *map(decision, range(1, 21)))
     monkeypatch.setattr(startup, "MESSAGES_PER_INSPECTION", 5)
-    with mock.patch("facegate.messaging.record.inspection.check_message") as check:
+    with mock.patch("facegate.record.inspection.check_message") as check:
         assert "20 messages queued" in startup.check_outbox(tmp_path)
     assert check.call_count == 5
 
@@ -183,7 +185,7 @@ def test_a_first_message_that_the_broker_only_hangs_up_on_is_set_aside(gate, tmp
 
 def test_a_clock_that_jumps_neither_erases_nor_reorders_history(gate, monkeypatch):
     clock = WallClock(monkeypatch.setattr)
-    monkeypatch.setattr("facegate.messaging.record.retention.PRUNE_EVERY_S", 0)
+    monkeypatch.setattr("facegate.record.outbox.PRUNE_EVERY_S", 0)
     for offset_days in (0, 40, -400, 4000):
         with gate.serve():
             gate.decide()
@@ -197,7 +199,7 @@ def test_a_clock_that_jumps_neither_erases_nor_reorders_history(gate, monkeypatc
 
 
 def test_history_is_kept_for_its_period_and_the_undelivered_for_ever(gate, waits_for_locks, monkeypatch):
-    monkeypatch.setattr("facegate.messaging.record.retention.PRUNE_EVERY_S", 0)
+    monkeypatch.setattr("facegate.record.outbox.PRUNE_EVERY_S", 0)
 
     def run_for(days):
         wait_for(lambda: sql(gate.state, "SELECT 1 FROM ages JOIN chain USING (head)"))
@@ -206,7 +208,7 @@ def test_history_is_kept_for_its_period_and_the_undelivered_for_ever(gate, waits
     fill(gate.state, decision(1))
     sql(gate.state, "UPDATE messages SET state = 'set_aside'")
     with gate.serve():
-        gate.camera.show(*traveller(verdict("attack")))
+        gate.camera.show(*traveller(shape=SHEET))
         gate.heard.wait("alert")
         run_for(2)
         gate.decide()
@@ -233,7 +235,7 @@ def full_disk(_state):
 def test_a_start_has_one_result_through_a_storage_fault_and_a_restart(gate, trouble):
     with contextlib.ExitStack() as outlasting, gate.serve(gate={"mode": "command"}) as service:
         gate.heard.send("command", start("once"))
-        wait_for(lambda: service.gate.open)
+        wait_for(lambda: is_open(service))
         outlasting.enter_context(trouble(gate.state))
         gate.camera.show(*traveller())
         assert gate.heard.wait("result")[0]["reasons"] == ["storage_fault"]
@@ -252,10 +254,10 @@ def test_a_locked_outbox_is_waited_for_once_and_within_the_margin_of_a_deadline(
     service._outbox._file._database.set_trace_callback(
         lambda line: "busy_timeout" in line and waits_ms.append(int(line.split("=")[1]))
     )
-    with contextlib.closing(service._outbox), locked(gate.state):
+    with contextlib.closing(service._outbox), scripted(), locked(gate.state):
         log.open_transaction("a")
         log.check_storage()
-        assert log.record(verdict("attack"), "a", 1).reasons == ("storage_fault",)
+        assert log.record(service.gate.refusal("cancelled"), "a", 1).reasons == ("cancelled", "storage_fault")
     assert (len(waits_ms) > 3, sum(waits_ms)) == (True, 50)
 
 
@@ -275,7 +277,7 @@ def test_a_withdrawal_outlasts_a_storage_fault_and_a_restart(gate):
 def test_what_the_broker_heard_verifies_against_the_head_in_health(gate, tmp_path, monkeypatch):
     monkeypatch.setattr(health, "HEALTH_EVERY_S", 0.05)
     with gate.serve():
-        gate.camera.show(*traveller(verdict("attack", ["flat_face"])))
+        gate.camera.show(*traveller(shape=SHEET))
         gate.heard.wait("alert")
         last = gate.decide()["chain"]
         gate.heard.wait("health", chain_head=(head := f"{last['number']}:{last['hash']}"))

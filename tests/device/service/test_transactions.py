@@ -6,17 +6,17 @@ import time
 
 import pytest
 
-from doubles.service import cancel, scene, start, traveller
+from doubles.scripted import passing
+from doubles.service import cancel, is_open, start, traveller
 from facegate.messaging import inbox
 from facegate.messaging.door import Door
-from facegate.messaging.record.history import Search, find
-from facegate.service.refusals import RECORDED_A_MINUTE
+from facegate.record.history import Search, find
+from facegate.service.publisher import RECORDED_A_MINUTE
 from rigs.brokers import DEVICE, wait_for
-from rigs.examples import verdict
 
 
 def answers(observer):
-    return [(each["transaction"], *each["reasons"]) for each in observer.heard("result")]
+    return [(each["transaction"], *each["reasons"][:1]) for each in observer.heard("result")]
 
 
 def burst(observer, commands):
@@ -38,7 +38,7 @@ def reached_the_gate(service, observer):
 )
 def test_a_cancel_counts_amid_a_flood(commanded, camera, observer, command, retain):
     observer.send("command", start("a"))
-    wait_for(lambda: commanded.gate.open)
+    wait_for(lambda: is_open(commanded))
     burst(observer, [cancel(f"other-{number}") for number in range(20)])
     observer.send("command", command, retain=retain)
     observer.wait("result")
@@ -49,8 +49,8 @@ def test_a_cancel_counts_amid_a_flood(commanded, camera, observer, command, reta
 
 def test_a_cancel_that_overtakes_its_start_counts(commanded, camera, observer):
     burst(observer, [cancel("a"), start("a")])
-    assert observer.wait("decision")[0]["reasons"] == ["cancelled"]
-    assert (answers(observer), commanded.gate.open) == ([("a", "cancelled")], False)
+    assert observer.wait("decision")[0]["reasons"][0] == "cancelled"
+    assert (answers(observer), is_open(commanded)) == ([("a", "cancelled")], False)
 
 
 @pytest.mark.parametrize("command", ["cancel", "start"])
@@ -58,7 +58,7 @@ def test_a_command_that_arrives_while_the_deciding_frame_is_judged_stops_the_pas
     commanded, camera, observer, command, monkeypatch
 ):
     def slow_step(frame, step=commanded.gate.step):
-        if frame.judged:
+        if frame.sight.alive:
             judging.set()
             assert go_on.wait(30)
         return step(frame)
@@ -66,7 +66,7 @@ def test_a_command_that_arrives_while_the_deciding_frame_is_judged_stops_the_pas
     monkeypatch.setattr(inbox, "REMEMBERED", 10, raising=False)
     judging, go_on, commanded.gate.step = threading.Event(), threading.Event(), slow_step
     observer.send("command", start("a"))
-    wait_for(lambda: commanded.gate.open)
+    wait_for(lambda: is_open(commanded))
     camera.show(*traveller())
     assert judging.wait(30)
     others = [cancel(f"other-{number}") for number in range(30)]
@@ -79,26 +79,26 @@ def test_a_command_that_arrives_while_the_deciding_frame_is_judged_stops_the_pas
 
 def test_a_transaction_does_not_outlive_the_connection_that_could_bring_its_cancel(commanded, camera, broker, observer):
     observer.send("command", start("a"))
-    wait_for(lambda: commanded.gate.open)
+    wait_for(lambda: is_open(commanded))
     broker.stop()
     wait_for(lambda: commanded._client.problem)
     camera.show(*traveller())
     wait_for(lambda: commanded.decisions)
     broker.start()
     (decision,) = observer.wait("decision")
-    assert (decision["outcome"], decision["reasons"]) == ("undetermined", ["connection_lost"])
+    assert (decision["outcome"], decision["reasons"][0]) == ("undetermined", "connection_lost")
 
 
 def test_in_a_flood_the_newest_start_wins_and_each_other_gets_one_answer(commanded, camera, observer):
     began, names = time.monotonic(), [f"t{number}" for number in range(200)]
     burst(observer, [start(name) for name in names])
     observer.wait("result", len(names) - 1)
-    wait_for(lambda: commanded.gate.open)
+    wait_for(lambda: is_open(commanded))
     camera.show(*traveller())
     assert observer.wait("result", outcome="bona_fide")[0]["transaction"] == names[-1]
     results = observer.wait("result", withdrawn=False)
     assert sorted(each["transaction"] for each in results) == sorted(names)
-    assert {tuple(each["reasons"]) for each in results[:-1]} == {("cancelled",), ("command_refused",)}
+    assert {tuple(each["reasons"][:1]) for each in results[:-1]} == {("cancelled",), ("command_refused",)}
     assert commanded.decisions <= 10 * (time.monotonic() - began + 1)
     assert "too many" in observer.wait("alert", kind="command_refused")[0]["detail"]
 
@@ -107,12 +107,12 @@ def test_refusals_fill_no_outbox_and_answer_no_transaction_twice(serve, camera, 
     stale = [start(f"t{number}", lifetime_s=-1) for number in range(50)]
     with serve(gate={"mode": "command", "deadline_s": 60}) as service:
         observer.send("command", start("used"))
-        wait_for(lambda: service.gate.open)
+        wait_for(lambda: is_open(service))
         burst(observer, [start("used"), start("used", lifetime_s=-1), start("used", refrence=1), *stale])
         burst(observer, [start("t0"), start("t49")])
         wait_for(lambda: service._client.inbox.refused == 55)
         observer.wait("result", 50)
-        assert service.gate.open
+        assert is_open(service)
     recorded = [json.loads(row)["transaction"] for row in find(tmp_path / "state", Search())]
     assert recorded == [*(f"t{number}" for number in range(RECORDED_A_MINUTE)), "used"]
     with serve(gate={"mode": "command"}):
@@ -125,10 +125,10 @@ def test_refusals_fill_no_outbox_and_answer_no_transaction_twice(serve, camera, 
 
 def test_a_start_that_is_refused_leaves_a_pass_standing(commanded, camera, observer):
     observer.send("command", start("a"))
-    wait_for(lambda: commanded.gate.open)
+    wait_for(lambda: is_open(commanded))
     burst(observer, [start("a"), start("b", lifetime_s=-1)])
     observer.wait("result")
-    camera.show(scene(1), scene(1, verdict()))
+    camera.show(*passing())
     observer.wait("result", 2)
     assert answers(observer)[:2] == [("b", "command_refused"), ("a",)]
 
@@ -155,7 +155,7 @@ def test_unfit_commands_start_nothing_and_those_that_name_a_transaction_are_answ
             observer.send("command", command)
             assert cause in observer.wait("alert", count)[-1]["detail"]
         results = observer.wait("result", 1 + len(named))
-        assert (service.gate.open, service.decisions) == (False, 0)
+        assert (is_open(service), service.decisions) == (False, 0)
     assert answers(observer) == [(name, "command_refused") for name in ["kept", *"abcdefghij"]]
     assert all(cause in result["detail"] for cause, result in zip(["retained", *named], results, strict=True))
 

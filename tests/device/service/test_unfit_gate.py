@@ -3,12 +3,12 @@
 import pytest
 
 from doubles.service import ScriptedCamera, running, scripted_service, traveller
-from facegate.messaging import client, twins
+from facegate.messaging import client, gate_client
 from facegate.sensors import pace
 from facegate.sensors.capture import Capture
 from facegate.sensors.pace import Pace, PaceMeter
+from facegate.service.faults import PaceWatch
 from facegate.service.loop import Service
-from facegate.service.watches import PaceWatch
 from rigs.brokers import configure, wait_for
 
 
@@ -88,7 +88,7 @@ def test_a_twin_with_the_same_device_id(broker, observer, camera, tmp_path, monk
             wait_for(lambda: first._decision_log.faults)
         camera.show(*traveller())
         assert observer.wait("decision")[0]["reasons"] == ["duplicate_device"]
-        monkeypatch.setattr(twins, "MEMORY_S", 0.2)
+        monkeypatch.setattr(gate_client, "MEMORY_S", 0.2)
         observer.wait("alert", kind="duplicate_device", state="cleared")
         camera.show(*traveller())
         observer.wait("result", outcome="bona_fide")

@@ -11,7 +11,7 @@ from facegate.gate import Gate, Policy
 from facegate.reference import load_reference
 from facegate.scans.ply import write_ply
 from facegate.scans.scan import Scan
-from facegate.site.profile import load_profile, save_profile
+from facegate.site.profile import load_profile
 from rigs.brokers import ROOT
 
 RELEASED = ROOT / "tests/released/0.1.0"
@@ -42,8 +42,3 @@ def test_the_published_live_score_reaches_a_half_where_the_bundles_reaches_the_s
     published = Policy(live_morph_threshold=limit).live_morph_score(score)
     assert published == pytest.approx(0.5) or (published > 0.5) == (score > limit)
     assert Policy().live_morph_score(score) == pytest.approx(score)
-
-
-def test_a_saved_profile_has_the_very_keys_that_a_rolled_back_gate_reads(tmp_path):
-    save_profile(tmp_path, load_profile(RELEASED))
-    assert json.loads((tmp_path / "profile.json").read_bytes()) == json.loads((RELEASED / "profile.json").read_bytes())

@@ -15,8 +15,8 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from facegate.decision.verdict import Guidance
-from facegate.messaging.embedded import free_port
-from facegate.messaging.messages import encode
+from facegate.deploy.demo import free_port
+from facegate.record.alerts import encode
 from facegate.web.screen import display, server
 from facegate.web.screen.texts import INSTRUCTIONS, SHIPPED_TEXTS, read_languages
 from rigs.brokers import DEVICE, wait_for

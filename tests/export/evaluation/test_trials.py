@@ -12,7 +12,7 @@ from facegate.simulator.scene import empty_gate
 from facegate_export.data.datasets import find_samples
 from facegate_export.evaluation.trials import Run, replay, run_trials
 from facegate_models.bundle import DEFAULT_BUNDLE, Bundle
-from facegate_models.fetched import SIGLIP
+from facegate_models.weights import SIGLIP
 
 ATTACK, BONA_FIDE = Label(kind="latex", person="p"), Label(kind="bona_fide", person="p")
 

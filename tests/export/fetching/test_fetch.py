@@ -17,8 +17,7 @@ from facegate.service import startup
 from facegate_export.commands import models
 from facegate_export.fetching import fetch, graph, int8, siglip
 from facegate_export.fetching.published import Siglip
-from facegate_models.cues.appearance.model import appearance_model
-from facegate_models.fetched import DLIB, IN_RELEASE, SIGLIP, find_fetched, read_fetched
+from facegate_models.weights import DLIB, IN_RELEASE, SIGLIP, find_fetched, read_fetched
 
 
 @pytest.fixture(autouse=True)
@@ -141,7 +140,7 @@ def test_the_service_loads_the_model_first_but_not_for_rendered_people(
 ):
     for source in ([], ["--source", "simulated"], ["--source", recorded(person[:2])]):
         facegate("run", "--config", camera_config, *source)
-    assert [appearance_model(bundle)._network is not None for bundle in services] == [True, False, False]
+    assert ["siglip" in vars(bundle) for bundle in services] == [True, False, False]
 
 
 @pytest.mark.parametrize("wanted", [True, False])

@@ -9,11 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from facegate.reference import read_reference
-from facegate_export.morph.train.matcher import Pairs, excess, fitted
-from facegate_export.morph.train.metric import MORPH, OWN, STRANGER
+from facegate_export.morph.train.matcher import MORPH, OWN, STRANGER, Pairs, excess, fitted
 from facegate_models.bundle import Bundle
 from facegate_models.errors import InputError
-from facegate_models.morph.matcher import SHIPPED, matcher_of
+from facegate_models.face.matcher import SHIPPED_MATCHER
 from facegate_models.morph.scorer import MorphScorer
 
 
@@ -58,10 +57,10 @@ def test_nobody_is_judged_by_a_limit_that_their_own_pictures_set():
     ],
 )
 def test_a_damaged_matcher_is_refused_by_name(with_dlib, bundle, tmp_path, change, cause):
-    change(file := json.loads(SHIPPED.read_bytes()))
+    change(file := json.loads(SHIPPED_MATCHER.read_bytes()))
     (path := tmp_path / "matcher.json").write_text(json.dumps(file), encoding="utf-8-sig")
     with pytest.raises(InputError, match=cause):
-        matcher_of(Bundle.load(matcher=path))
+        _ = Bundle.load(matcher=path).matcher
 
 
 def test_too_few_people_are_refused(facegate, with_dlib, people, tmp_path):
@@ -77,7 +76,7 @@ def test_an_operators_own_matcher_knows_people_whom_it_was_not_calibrated_on(fac
         "morph", "calibrate", people, "--matcher", shared / "networks/dlib/face_resnet.onnx", "-o", tmp_path / "own"
     )
     bundle = Bundle.load(matcher=tmp_path / "own/matcher.json")
-    assert (matcher_of(bundle).name, matcher_of(bundle).metric.set_on) == ("matcher.onnx", "20 people in people")
+    assert (bundle.matcher.name, bundle.matcher.metric.set_on) == ("matcher.onnx", "20 people in people")
     faces = [read_reference(path, bundle).face for path in photos[40:48]]
     found = [[MorphScorer(bundle).compare(one, live).differential < 0.5 for live in faces[1::2]] for one in faces[::2]]
     assert found == np.eye(4, dtype=bool).tolist()

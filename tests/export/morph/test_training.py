@@ -11,12 +11,12 @@ from onnx import helper
 
 from facegate_export.morph.generate.cohort import SPLITS, Cohort, split_of
 from facegate_export.morph.networks.examples import shape_example
-from facegate_export.morph.networks.heads import Detector
 from facegate_export.morph.networks.onnx_files import OnnxBackbone
 from facegate_export.morph.networks.pictures import Led3D, SimpleView, TextureNet
 from facegate_export.morph.networks.points import PointNet, PointNetPlusPlus
 from facegate_export.morph.train.backbones import DESIGNS
 from facegate_export.training import trainer
+from facegate_export.training.trainer import Detector
 from facegate_models.bundle import Bundle
 from facegate_models.morph.inputs import cloud, texture, texture_window
 from facegate_models.morph.scorer import MorphScorer, probability

@@ -4,10 +4,9 @@ import pytest
 from facegate.recording import Label, read_picture, write_label
 from facegate_export.training.probe import NoProbe, fit_probe, folds_by_person
 from facegate_models.bundle import Bundle
-from facegate_models.cues.appearance.model import appearance_model
-from facegate_models.cues.appearance.scoring import PROBE_FILE, probes, shipped_probe
-from facegate_models.cues.appearance.views import cut
+from facegate_models.cues.appearance import cut
 from facegate_models.errors import InputError
+from facegate_models.face.siglip import PROBE_FILE, shipped_probe
 from rigs import captures
 from rigs.footage import back_and_forth
 
@@ -66,9 +65,9 @@ def test_train_and_export_put_a_probe_in_a_bundle_of_format_1(shared, fetched, f
     facegate("export", tmp_path / "run", "-o", tmp_path / "bundle")
 
     trained = Bundle.load(tmp_path / "bundle")
-    model = appearance_model(trained)
+    model = trained.siglip
     shipped, own = model.probes
-    assert (trained.manifest.format, shipped, probes(bundle)) == (1, shipped_probe(), [shipped])
+    assert (trained.manifest.format, shipped, Bundle.load().siglip.probes) == (1, shipped_probe(), [shipped])
     assert own.level(model.embed(cut(view(new, False)))) < 0 < 1 < own.level(model.embed(cut(view(new, True))))
     (tmp_path / "bundle" / PROBE_FILE).write_text("{}")
     with pytest.raises(InputError, match="damaged"):

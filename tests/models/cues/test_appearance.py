@@ -10,10 +10,9 @@ import pytest
 from facegate.gate import Gate, Policy
 from facegate_models.bundle import Bundle
 from facegate_models.cues import Reading
-from facegate_models.cues.appearance import Appearance
-from facegate_models.cues.appearance.model import MAX_QUEUED, AppearanceModel
-from facegate_models.cues.appearance.scoring import DIRECTIONS_FILE, LIMIT, ONSET, Probe
-from facegate_models.cues.appearance.views import PATIENCE_FRAMES, SPACING_FRAMES, is_good
+from facegate_models.cues.appearance import PATIENCE_FRAMES, SPACING_FRAMES, Appearance
+from facegate_models.face.quality import CALM, Quality
+from facegate_models.face.siglip import DIRECTIONS_FILE, LIMIT, MAX_QUEUED, ONSET, Probe, Siglip, shipped_probe
 from facegate_models.face.stream import FaceStream
 
 
@@ -23,9 +22,9 @@ def embedding(level, covered=False):
     return np.linalg.lstsq(directions, [ONSET + level * (LIMIT - ONSET), 0.04 if covered else -0.04, -0.04])[0]
 
 
-class ScriptedModel(AppearanceModel):
-    def __init__(self, bundle):
-        super().__init__(None, bundle)
+class ScriptedModel(Siglip):
+    def __init__(self):
+        super().__init__(None, [shipped_probe()])
         self.levels, self.covered, self.threads, self.may_run = [0], False, [], threading.Event()
         self.may_run.set()
 
@@ -37,8 +36,8 @@ class ScriptedModel(AppearanceModel):
 
 @pytest.fixture
 def model(bundle, monkeypatch):
-    scripted = ScriptedModel(bundle)
-    monkeypatch.setattr("facegate_models.cues.appearance.appearance_model", lambda _: scripted)
+    scripted = ScriptedModel()
+    monkeypatch.setitem(vars(bundle), "siglip", scripted)
     return scripted
 
 
@@ -50,11 +49,11 @@ def from_a_camera(person):
 @pytest.fixture(scope="module")
 def good(bundle, from_a_camera):
     seen = map(FaceStream(bundle.engine).update, from_a_camera)
-    return next(tracked for tracked in seen if tracked.face.fresh and is_good(tracked.face))
+    return next(tracked for tracked in seen if tracked.face.fresh and tracked.quality.meets(CALM))
 
 
 def changed(tracked, **fields):
-    return replace(tracked, face=replace(tracked.face, **fields))
+    return replace(tracked, face=(face := replace(tracked.face, **fields)), quality=Quality.of(face))
 
 
 def after(bundle, frames):
@@ -170,7 +169,7 @@ def test_a_worker_that_raises_withholds_the_pass(bundle, model, from_a_camera, c
 
 
 def test_rendered_frames_and_a_policy_without_it_never_ask_for_the_model(bundle, person, from_a_camera, monkeypatch):
-    monkeypatch.setattr("facegate_models.cues.appearance.appearance_model", lambda _: pytest.fail("it asked"))
+    monkeypatch.setattr(type(bundle), "siglip", property(lambda _: pytest.fail("it asked")))
     for frames, wanted in [(person, True), (from_a_camera, False)]:
         (verdict,) = Gate(bundle, Policy(require_pulse=False, appearance=wanted)).judge(frames)
         assert (verdict.outcome, verdict.pad.cues.appearance) == ("bona_fide", None)

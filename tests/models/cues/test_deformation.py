@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-
 from deformation import SHELLS, SMALL_PX, bordered, footage, noisy, talking_mannequin, watch
+
 from facegate.simulator.clips import give_depth
 from facegate.simulator.scene import simulate
 from facegate_models.cues.deformation import MIN_SUPPLE_MM2, Deformation, Tally
-from facegate_models.cues.deformation.key_frame import KeyFrame
-from facegate_models.cues.deformation.pairs import MAX_TURN_DEG, PairChooser
+from facegate_models.cues.deformation.key_frame import MAX_TURN_DEG, KeyFrame, PairChooser
 from facegate_models.cues.deformation.stretch import Stretch, measure_stretch
 from facegate_models.face.stream import FaceStream
 from rigs.footage import freeze_skin

@@ -13,8 +13,8 @@ from facegate.simulator.scene import simulate
 from facegate_models.cues.pulse import Pulse
 from facegate_models.cues.pulse.blood import BLOOD_RGB
 from facegate_models.cues.pulse.patches import WINDOW_S, Sampler
+from facegate_models.face.identity import TrackedFrame
 from facegate_models.face.landmarks import LOWER_LIP, mean_shape_mm
-from facegate_models.face.stream import TrackedFrame
 from facegate_models.face.tracker import Face
 from facegate_models.frame import Frame, Intrinsics
 from rigs import real, real_pulse
@@ -47,7 +47,7 @@ def beat(time_s, bpm):
 
 def shown(color, time_s, landmarks=LANDMARKS, to_image=TO_IMAGE):
     face = Face(False, True, landmarks, to_image, color, 0, 0, 63 / PIXEL_MM, 25, None, 0)
-    return TrackedFrame(Frame(color, None, Intrinsics.nominal(WIDTH, HEIGHT), time_s), face, ())
+    return TrackedFrame(Frame(color, None, Intrinsics.nominal(WIDTH, HEIGHT), time_s), face, None)
 
 
 def painted(
@@ -347,8 +347,7 @@ def test_a_real_pulse_is_found_within_8_s(shared, bundle, name):
 
 def test_a_clear_real_pulse_has_its_reference_rate_and_passes_under_suspicion(shared, bundle):
     cue = fed(tracked(real_pulse.clip(shared, "still_spectacles", 8), bundle), bundle)
-    cue.suspicion = 1
-    assert not cue.read().lacks
+    assert not cue.read_under(suspicion=1).lacks
     assert cue.bpm == pytest.approx(53, abs=2.5)
 
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from facegate_models.face.landmarks import eye_centres
-from facegate_models.face.passport import passport_window, unfitness
+from facegate_models.face.passport import passport_window, portrait_window, unfitness
 from facegate_models.face.portrait_quality import portrait_quality
 from facegate_models.face.stream import FaceStream
 from facegate_models.frame import Frame, Intrinsics
@@ -32,7 +32,10 @@ def test_a_window_holds_the_whole_head_upright_and_only_the_cameras_own_pixels(t
     cos, sin = (pixels_a_mm * part(math.radians(roll_deg)) for part in (math.cos, math.sin))
     to_image, landmarks = np.array([[cos, -sin, x], [sin, cos, y]]), tracked.face.landmarks.copy()
     landmarks[:, :2] = apply(compose(to_image, invert(tracked.face.to_image)), landmarks[:, :2])
-    window = passport_window(replace(tracked, face=replace(tracked.face, to_image=to_image, landmarks=landmarks)))
+    moved = replace(tracked, face=replace(tracked.face, to_image=to_image, landmarks=landmarks))
+    window, anyhow = passport_window(moved), portrait_window(moved)
+    assert anyhow.cut(np.full((480, 640), 200, np.uint8)).min() == 200
+    assert anyhow.holds(landmarks[((landmarks[:, :2] >= 0) & (landmarks[:, :2] < (640, 480))).all(axis=1), :2])
     if window is None:
         assert pixels_a_mm > 1.3 or min(x, 640 - x) < 200 or min(y, 480 - y) < 220
         return
@@ -48,7 +51,7 @@ def test_a_tilted_head_is_set_upright_at_the_same_size_and_its_roll_is_reported(
     turn = cv2.getRotationMatrix2D((320, 240), tracked.face.roll_deg - 10, 1)
     tilted = seen(cv2.warpAffine(tracked.frame.color, turn, (640, 480)), bundle)
     portrait = seen(passport_window(tilted).cut(tilted.frame.color), bundle).face
-    roll = portrait_quality(tilted.face, 320)["head_pose_roll"]
+    roll = portrait_quality(tilted.face, tilted.quality, 320)["head_pose_roll"]
     assert (roll.native, roll.value) == (pytest.approx(10, abs=1), 97)
     assert (portrait.roll_deg, portrait.eye_px) == pytest.approx((0, tracked.face.eye_px), abs=1.5)
     assert eye_centres(portrait.landmarks).mean(axis=0)[:2] == pytest.approx((120, 150), abs=6)
@@ -66,7 +69,7 @@ def test_a_tilted_head_is_set_upright_at_the_same_size_and_its_roll_is_reported(
 )
 def test_each_fault_of_the_picture_lowers_its_component(tracked, bundle, change, component):
     spoilt = seen(change(tracked.frame.color, tracked.face.landmarks), bundle)
-    before, after = (portrait_quality(each.face, 320)[component].value for each in (tracked, spoilt))
+    before, after = (portrait_quality(each.face, each.quality, 320)[component].value for each in (tracked, spoilt))
     assert after < 0.7 * before
 
 

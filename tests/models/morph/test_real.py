@@ -10,11 +10,11 @@ from facegate.reference import load_reference
 from facegate.scans.reading import load_scan
 from facegate_export.morph.generate.making import finished_morph
 from facegate_export.morph.generate.portraits import portrait_morph
-from facegate_export.morph.train.metric import OWN, STRANGER
+from facegate_export.morph.train.matcher import OWN, STRANGER
 from facegate_models.bundle import Bundle
 from facegate_models.face.landmarks import eye_centres
 from facegate_models.geometry.surfaces import lookup
-from facegate_models.morph.face import to_cells
+from facegate_models.morph.face import Face3D, to_cells
 from facegate_models.morph.scorer import MorphScorer
 from rigs import real_morphs, real_scans
 
@@ -74,7 +74,7 @@ def test_photographed_people_match_their_own_passport_and_no_other(shared, netwo
     assert len(live) == 21 and all(accepted(matching, *pair) for pair in zip(passports, live, strict=True))
     assert not any(accepted(matching, passports[n - 1], face) for n, face in enumerate(live))
     morphs = [portrait_morph(neutral[n - 1], one, method="flow") for n, one in enumerate(neutral)]
-    assert sum(accepted(matching, morph.face(), face) for morph, face in zip(morphs, live, strict=True)) <= 2
+    assert sum(accepted(matching, Face3D.of(morph), face) for morph, face in zip(morphs, live, strict=True)) <= 2
 
 
 def test_a_clip_matches_a_portrait_from_its_other_end_and_no_other_clips(shared, bundle, matching):

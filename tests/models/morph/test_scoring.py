@@ -29,7 +29,7 @@ main()
 @pytest.fixture(scope="module")
 def live(networks):
     """Within 0.6 m. Further away, depth noise makes a few people unlike their own scan."""
-    return [at_kiosk(person(seed), seed + 10, networks, 75, 5) for seed in range(3)]
+    return [at_kiosk(person(seed), seed + 10, 75, 5) for seed in range(3)]
 
 
 @pytest.mark.parametrize("color", [True, False])

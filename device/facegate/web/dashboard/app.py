@@ -4,7 +4,9 @@ import contextlib
 import functools
 import logging
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from http import HTTPStatus
 from pathlib import Path
 
@@ -16,15 +18,58 @@ from werkzeug.wrappers import Response
 
 from facegate.config import DashboardConfig
 from facegate.web import make_app
-from facegate.web.dashboard import alerts, decisions, fleet, formats, marks
+from facegate.web.dashboard import alerts, codes, decisions, fleet, links, marks, rates, trends, versions
 from facegate.web.dashboard.access import guard
+from facegate.web.dashboard.heard import as_sent
 from facegate.web.dashboard.links import Note, Number, Query, Text, go_back, parse
 from facegate.web.dashboard.metrics import FleetMetrics
 from facegate.web.dashboard.pages import PAGES, Visit, watched_gates
-from facegate.web.dashboard.store import Store
+from facegate.web.dashboard.store import DAY_S, HOUR_S, Store
 from facegate_models.errors import InputError
 
+LAST_MOMENT_S = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
+
 log = logging.getLogger(__name__)
+
+
+def number(count: int) -> str:
+    return f"{count:,}"
+
+
+def percent(rate: rates.Rate) -> str:
+    return f"{rate.share:.2%}" if rate.of else "\u2013"
+
+
+def utc(time_s: float) -> datetime:
+    return datetime.fromtimestamp(min(max(time_s, 0), LAST_MOMENT_S), UTC)
+
+
+def age(time_s: float) -> str:
+    seconds = max(time.time() - time_s, 0)
+    units = (("days", DAY_S), ("h", HOUR_S), ("min", 60))
+    return next((f"{seconds // size:.0f} {unit}" for unit, size in units if seconds >= 2 * size), f"{seconds:.0f} s")
+
+
+def words(code: str, section: str) -> str:
+    return codes.look_up(section, code).words
+
+
+def advice(code: str, section: str) -> str:
+    return codes.look_up(section, code).advice
+
+
+def alert_detail(detail: str) -> str:
+    """An attack's detail is its list of reasons."""
+    return ", ".join(words(part, "reasons") for part in detail.split(", "))
+
+
+def _add_formats(app: flask.Flask) -> None:
+    """How the templates write numbers, times and codes."""
+    for function in (number, percent, utc, age, words, advice, alert_detail, as_sent):
+        app.add_template_filter(function)
+    app.jinja_env.globals.update(
+        link=links.link, this_page=links.this_page, links=links, rates=rates, trends=trends, versions=versions
+    )
 
 
 class Acknowledgement(BaseModel):
@@ -114,7 +159,7 @@ def dashboard_app(
     app, routes = make_app(__name__, host), Routes(store, problem)
     app.config["SESSION_COOKIE_SECURE"] = bool(settings.cert_file)
     guard(app, settings, state_dir)
-    formats.add_to(app)
+    _add_formats(app)
     for path, render in PAGES.items():
         app.add_url_rule(path, render.__name__, functools.partial(routes.page, render))
     app.add_url_rule("/metrics", view_func=routes.metrics)

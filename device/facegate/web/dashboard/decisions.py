@@ -11,7 +11,7 @@ from functools import cached_property
 from pydantic_core import from_json, to_json
 
 from facegate.decision.verdict import Outcome
-from facegate.messaging.record.chain import erased
+from facegate.record.chain import erased
 from facegate.web.dashboard.heard import HeardDecision
 from facegate.web.dashboard.store import DAY_S
 

@@ -7,7 +7,8 @@ import sqlite3
 import time
 
 from facegate.decision.verdict import Outcome
-from facegate.messaging.messages import ALERT, DECISION, HEALTH, STATUS, AlertKind
+from facegate.messaging.messages import ALERT, DECISION, HEALTH, STATUS
+from facegate.record.alerts import AlertKind
 from facegate.web.dashboard import codes, decisions, rates
 from facegate.web.dashboard.heard import MAX_NAME_LENGTH, HeardAlert, HeardDecision, HeardHealth
 from facegate.web.dashboard.store import FLEET, HOUR_S, KEEP_S, hour_of

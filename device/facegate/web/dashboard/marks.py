@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from facegate.decision.verdict import Outcome
-from facegate.messaging.record.chain import Fields
-from facegate.messaging.record.history import csv_lines
+from facegate.record.chain import Fields
+from facegate.record.history import csv_lines
 from facegate.web.dashboard import decisions, rates
 from facegate.web.dashboard.store import hour_of
 

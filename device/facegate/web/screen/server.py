@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import logging
 import threading
 import time
 import uuid
@@ -13,7 +12,7 @@ import flask
 
 from facegate.config import BrokerConfig
 from facegate.messaging.client import BrokerClient
-from facegate.messaging.connection import BrokerError, Connection, check_credentials
+from facegate.messaging.connection import Connection, check_credentials
 from facegate.messaging.messages import GUIDANCE, HEALTH, STATUS
 from facegate.web import make_app, serving
 from facegate.web.screen.display import Display, View
@@ -22,8 +21,6 @@ from facegate.web.screen.texts import Language
 HOST = "127.0.0.1"
 LEFT_AFTER_S = 2.0  # of an idle gate; whoever leans out of view to press a button keeps their language
 UNUSED_AFTER_S = 30.0  # for a language that was chosen at an idle gate, by someone who then never stepped up
-
-log = logging.getLogger(__name__)
 
 
 class GuidanceSubscriber(BrokerClient):
@@ -40,11 +37,7 @@ class GuidanceSubscriber(BrokerClient):
         return Connection(self._broker, f"facegate-screen-{uuid.uuid4().hex}")
 
     def session(self, connection: Connection) -> None:
-        try:
-            connection.subscribe([STATUS.of(self._device), HEALTH.of(self._device)], qos=0)
-        except BrokerError as error:  # the ACL of release 0.1.0 allows only guidance
-            log.warning("%s; without status and health, the screen cannot show a fault", error)
-        connection.subscribe([GUIDANCE.of(self._device)], qos=0)
+        connection.subscribe([topic.of(self._device) for topic in (STATUS, HEALTH, GUIDANCE)], qos=0)
         self.report(None)
         self.tried.set()
         try:

@@ -18,7 +18,6 @@ from facegate_models.face.embedding import Embedder, MatcherInput, PixelRange
 from facegate_models.face.networks import face_networks
 from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D
-from facegate_models.morph.portrait import pictures_of
 
 Matcher = Callable[[Face3D], Array | None]
 """Gives None for a face that lacks what the matcher looks at."""
@@ -57,7 +56,7 @@ def matcher_input(path: Path, pixels: PixelRange) -> MatcherInput:
 def _picture_matcher(path: Path, pixels: PixelRange) -> Matcher:
     takes = matcher_input(path, pixels)
     embedder = Embedder(Engine().load(path), takes)
-    return lambda face: next((embedder.whole(one.color, one.landmarks) for one in pictures_of(face)), None)
+    return lambda face: next((embedder.whole(one.color, one.landmarks) for one in face.pictures()), None)
 
 
 def matcher_scores(morphs: Path, people: Path, matchers: dict[str, Matcher]) -> Iterator[tuple[str, str, str, float]]:

@@ -90,7 +90,7 @@ def _simulated(cohort: Cohort, count: int) -> Iterator[Captures]:
             if name == person.name:
                 continue
             average = Scanner(cohort.person(number + KINDS_OF_PERSON * count, NEAR_MEAN), networks).scan(rng)
-            live = at_kiosk(person, cohort.seed + number, networks, FRAMES, EVERY)
+            live = at_kiosk(person, cohort.seed + number, FRAMES, EVERY)
             if average and live:
                 made = [finished_morph(first, second), average, *_morphs(first, partner)]
                 yield person.name, kind, [plain, *(_through_a_file(face, rng) for face in made), stranger, live]

@@ -8,6 +8,7 @@ import click
 from facegate.commands import PATH, bundle_option, engine_option, json_option
 from facegate_models.engine import EngineName
 from facegate_models.errors import InputError
+from facegate_models.morph.face import Face3D
 
 
 @click.command()
@@ -23,16 +24,15 @@ def score(scans: tuple[Path, ...], bundle: Path | None, engine: EngineName, as_j
     from facegate_export.data.scans import scans_in
     from facegate_models.bundle import Bundle
     from facegate_models.cues import THRESHOLD
-    from facegate_models.face.networks import face_networks
-    from facegate_models.morph.portrait import Portrait
+    from facegate_models.face.portrait import Portrait
     from facegate_models.morph.scorer import MorphScorer
 
     loaded = Bundle.load(bundle, engine)
     scorer, faults = MorphScorer(loaded), 0
     for path in scans_in(scans, PORTRAIT_KINDS):
         try:
-            found = read_face(path, face_networks(loaded.engine))
-            check_scorable(face := found.face() if isinstance(found, Portrait) else found, str(path), scorer)
+            found = read_face(path, loaded.face)
+            check_scorable(face := Face3D.of(found) if isinstance(found, Portrait) else found, str(path), scorer)
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
             faults += 1

@@ -38,12 +38,12 @@ def calibrate(people: Path, out: Path, network: Path | None, pixels: "PixelRange
     from facegate_export.morph.assess.evaluation import markdown
     from facegate_export.morph.assess.matchers import matcher_input
     from facegate_export.morph.train import matcher
-    from facegate_export.morph.train.metric import STRANGER
-    from facegate_models.bundle import sha256
+    from facegate_export.morph.train.matcher import STRANGER
     from facegate_models.engine import Engine
     from facegate_models.face.embedding import Embedder, MatcherInput
+    from facegate_models.face.matcher import MatcherFile, OwnNetwork, dlib_network
     from facegate_models.face.networks import face_networks
-    from facegate_models.morph.matcher import MatcherFile, OwnNetwork, dlib_network
+    from facegate_models.weights import sha256
 
     if (out / FILE).exists():
         raise InputError(f"{out}: already holds a matcher; name a new folder")

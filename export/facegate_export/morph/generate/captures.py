@@ -13,7 +13,10 @@ from facegate.simulator import skin
 from facegate.simulator.people import Person
 from facegate.simulator.render import Light
 from facegate.simulator.scene import Scene
-from facegate_models.face.networks import FaceNetworks, Square
+from facegate_models.engine import Engine
+from facegate_models.face.networks import FaceNetworks
+from facegate_models.face.passport import BestFrames
+from facegate_models.face.stream import FaceStream
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import UNMOVED, Pose
 from facegate_models.geometry.surfaces import normals, smoothed
@@ -92,14 +95,14 @@ def as_cloud(face: Face3D, points: int, rng: np.random.Generator) -> Scan:
     return Scan(xyz[known], None if face.color is None else cv2.remap(face.color, x, y, cv2.INTER_CUBIC)[known])
 
 
-def at_kiosk(person: Person, seed: int, networks: FaceNetworks, frames: int, every: int) -> Face3D | None:
+def at_kiosk(person: Person, seed: int, frames: int, every: int) -> Face3D | None:
     """The fused face of a presentation in which the mesh runs on one frame in `every`."""
-    fusion, marks = FaceFusion(), None
+    stream, best = FaceStream(Engine()), BestFrames()
     for frame in itertools.islice(Scene("bona_fide", person, seed).frames(frames), 0, None, every):
-        marks = networks.find(frame.color) if marks is None else networks.mesh(frame.color, Square.around(marks))
-        if marks is not None:
-            fusion.add(frame, marks)
-    return fusion.result()
+        stream.reset()
+        if tracked := stream.update(frame):
+            best.add(replace(tracked, confirmed=True))
+    return FaceFusion((one.frame, one.face.landmarks) for one in best.frames).result()
 
 
 def with_fixed_errors(face: Face3D, rng: np.random.Generator) -> Face3D:

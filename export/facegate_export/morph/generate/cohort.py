@@ -95,7 +95,7 @@ def capture_people(
         person = cohort.person(number, NEAR_MEAN if rng.random() < 0.25 else 1)
         scanner = Scanner(person, networks)
         scans = [scan for _ in range(SCANS_A_PERSON) if (scan := scanner.scan(rng))]
-        live = at_kiosk(person, cohort.seed + number, networks, int(rng.integers(1, frames + 1)), every)
+        live = at_kiosk(person, cohort.seed + number, int(rng.integers(1, frames + 1)), every)
         if live and len(scans) == SCANS_A_PERSON:
             yield CapturedPerson(person.name, number % KINDS_OF_PERSON, scans, live)
 

@@ -24,10 +24,10 @@ from facegate_export.morph.generate.portraits import portrait_morph
 from facegate_models.engine import Engine
 from facegate_models.errors import InputError
 from facegate_models.face.networks import face_networks
+from facegate_models.face.portrait import Portrait
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import Pose
 from facegate_models.morph.face import Face3D
-from facegate_models.morph.portrait import Portrait
 
 STEP_MM = 0.5  # gives about 85,000 points, as the paper's scans have
 FACES_KEPT = 128  # 1 MB for a scan, and up to 10 for a portrait

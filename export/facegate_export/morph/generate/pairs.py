@@ -13,10 +13,10 @@ from facegate_export.morph.generate.blending import warped
 from facegate_export.morph.generate.passports import as_on_a_chip, passport_crop, printed_and_scanned
 from facegate_models.face.landmarks import EYE_DISTANCE_MM
 from facegate_models.face.networks import FaceNetworks, Square
+from facegate_models.face.portrait import Portrait
 from facegate_models.face.views import PORTRAIT, mean_depth_mm
 from facegate_models.frame import Array
 from facegate_models.geometry.surfaces import filled, normals
-from facegate_models.morph.portrait import Portrait
 
 EYES_PX = (45, 90)  # between a traveller's eyes, from the far end of a camera's range to the near end
 TURN_DEG = 6  # the deviation of yaw and pitch in the frames that a gate keeps

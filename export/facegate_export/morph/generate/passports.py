@@ -8,10 +8,10 @@ import numpy as np
 from PIL import Image
 
 from facegate_export.morph.generate.captures import field
+from facegate_models.face.portrait import Portrait
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import apply, compose, invert, sample_smoothly
 from facegate_models.morph.face import STEP_MM
-from facegate_models.morph.portrait import Portrait
 
 PASSPORT_PX = (413, 531)  # 35 by 45 mm at 300 dots an inch
 PASSPORT_HEIGHT_MM, PASSPORT_TOP_MM = 320, -140  # of the face's millimetres: the head fills three quarters

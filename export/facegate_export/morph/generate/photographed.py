@@ -11,8 +11,8 @@ from facegate_export.morph.generate.cohort import KINDS_OF_PERSON, SCANS_A_PERSO
 from facegate_export.morph.generate.passports import passport_crop
 from facegate_models.engine import Engine
 from facegate_models.face.networks import FaceNetworks, Square, face_networks
+from facegate_models.face.portrait import Portrait
 from facegate_models.morph.face import Face3D, grid_mm
-from facegate_models.morph.portrait import Portrait
 
 HEIGHT_PX = (450, 900)  # of the passport pictures that a photograph is cut to
 
@@ -37,5 +37,5 @@ def _capture(portrait: Portrait, networks: FaceNetworks, rng: np.random.Generato
     square = Square.around(cut.landmarks)
     marks = networks.mesh(cut.color, replace(square, side=square.side * rng.normal(1, 0.03), angle=rng.normal(0, 0.03)))
     x, y = grid_mm().transpose(2, 0, 1)
-    face = (cut if marks is None else Portrait(cut.color, marks)).face()
+    face = Face3D.of(cut if marks is None else Portrait(cut.color, marks))
     return replace(face, z_mm=x**2 / 130 + (y - 25) ** 2 / 400)

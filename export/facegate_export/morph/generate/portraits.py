@@ -7,10 +7,10 @@ import numpy as np
 
 from facegate_export.morph.generate.blending import PAIRINGS, warped
 from facegate_models.face.landmarks import OVAL
+from facegate_models.face.portrait import Portrait
 from facegate_models.frame import Array
 from facegate_models.geometry.fits import apply, invert, sample, scale_of
-from facegate_models.morph.face import Face3D, grid_mm, to_cells
-from facegate_models.morph.portrait import Portrait
+from facegate_models.morph.face import Face3D, cells_to_picture, grid_mm, to_cells
 
 STEPS_MM = (0.2, 0.25, 0.32, 0.4, 0.5, 0.8)  # each divides the canonical view evenly
 SEAM_MM = 4.0
@@ -20,7 +20,7 @@ def portrait_morph(first: Portrait, second: Portrait, alpha: float = 0.5, method
     """The blended face in the first picture, as forgers do it: blended hair and ears would give a morph away."""
     pixel_mm = 1 / scale_of(first.from_mm)
     step_mm = max((step for step in STEPS_MM if step <= pixel_mm), default=STEPS_MM[0])
-    one, other = first.face(step_mm), second.face(step_mm)
+    one, other = Face3D.of(first, step_mm), Face3D.of(second, step_mm)
     apart = PAIRINGS[method](one, other, alpha) * _off_the_edge(step_mm)
     assert one.color is not None and other.color is not None
     own, lent = warped(one.color, (1 - alpha) * apart), warped(other.color, -alpha * apart)
@@ -30,7 +30,7 @@ def portrait_morph(first: Portrait, second: Portrait, alpha: float = 0.5, method
     share = (1 - alpha) * inside
     face = cv2.blendLinear(own, cv2.multiply(lent, tuple(tones[0] / tones[1])), 1 - share, share)
 
-    to_cells_, size = invert(first.from_cells(step_mm)), first.color.shape[1::-1]
+    to_cells_, size = invert(cells_to_picture(first, step_mm)), first.color.shape[1::-1]
     cover = sample(_off_the_edge(step_mm)[..., 0] ** 0.25, to_cells_, size)
     color = cv2.blendLinear(first.color, sample(face, to_cells_, size, cv2.INTER_CUBIC), 1 - cover, cover)
     return Portrait(color, apply(first.from_mm, marks_mm))

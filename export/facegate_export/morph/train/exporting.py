@@ -8,7 +8,6 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 
-from facegate_export.morph.networks.heads import Detector
 from facegate_export.morph.networks.onnx_files import OnnxBackbone
 from facegate_export.morph.networks.pictures import TextureNet
 from facegate_export.morph.networks.points import PointNet
@@ -17,6 +16,7 @@ from facegate_export.morph.train.checkpoints import OneOutput, open_backbone
 from facegate_export.morph.train.run import FOLDER, FORMAT, RESULT
 from facegate_export.training.bundling import REAL_SCANS, BundleWriter
 from facegate_export.training.svms import SvmFile, read_svm
+from facegate_export.training.trainer import Detector
 from facegate_models.bundle import SHAPE, TEXTURE, MorphSpec, ShapeInput
 from facegate_models.errors import InputError
 from facegate_models.face.landmarks import mean_shape_mm

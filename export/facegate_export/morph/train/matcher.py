@@ -4,20 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy.linalg
+from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from facegate_export.morph.generate.blending import PAIRINGS
 from facegate_export.morph.generate.pairs import at_a_gate, in_a_passport, look_alikes, refitted
 from facegate_export.morph.generate.portraits import portrait_morph
-from facegate_export.morph.train.metric import MORPH, OWN, STRANGER, metric_of, scatter, telling_axes
 from facegate_export.training.metrics import Rate, equal_error
 from facegate_models.errors import InputError
 from facegate_models.face.embedding import Embedder
+from facegate_models.face.matcher import Metric, is_grey, template
 from facegate_models.face.networks import FaceNetworks
+from facegate_models.face.portrait import Portrait
 from facegate_models.frame import Array
-from facegate_models.morph.matcher import is_grey, template
-from facegate_models.morph.metric import Metric
-from facegate_models.morph.portrait import Portrait
+
+OWN, MORPH, STRANGER = range(3)
 
 MIN_PEOPLE, MAX_PEOPLE = 20, 2000
 PICTURES = 4  # of each person; more add time, and no new people
@@ -27,6 +29,33 @@ AXES = 96
 OWN_FLOOR, STRANGER_FLOOR = 1.0, 0.3  # a few dozen people show only some of the ways in which faces differ
 MORPH_SPREAD = 1.3  # a morph adds about this much variance to that of a person's own reference
 CONDITIONS = ("as given", "passport against gate", "the same in grey")
+
+
+def scatter(differences: Array, floor: float) -> Array:
+    """The second moments of (n, size). `floor` times their mean variance is added, for all that they do not show."""
+    moments: Array = differences.T.astype(np.float64) @ differences / len(differences)
+    moments += floor * np.trace(moments) / len(moments) * np.eye(len(moments))
+    return moments
+
+
+def telling_axes(within: Array, between: Array, count: int) -> Array:
+    """Fisher's directions, each weighted as in the log-likelihood ratio of two people against one (PLDA)."""
+    ratios, directions = scipy.linalg.eigh(between, within)
+    axes: Array = (directions * np.sqrt(ratios / (1 + ratios))).T[::-1][:count] / count**0.5
+    return axes
+
+
+def metric_of(axes: Array, apart: Array, kind: Array, limit: float, set_on: str) -> Metric:
+    """`apart` are distances, and `kind` says whether each is of the person's OWN reference, a MORPH or a STRANGER."""
+    known, others, scale = kind != STRANGER, kind != OWN, apart[kind == OWN].std()
+    platt = LogisticRegression(class_weight="balanced").fit(apart[known, None] / scale, kind[known] == MORPH)
+    return Metric(
+        set_on=set_on,
+        morph_limit=limit,
+        stranger_limit=max(equal_error(apart[others], kind[others] == STRANGER)[1], limit),
+        slope=max(float(platt.coef_[0, 0]), 0.1) / scale,
+        axes=axes.round(4 - int(np.log10(np.abs(axes).max()))).tolist(),
+    )
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,10 @@ from facegate_export.morph.generate.cohort import CapturedPerson, People, counte
 from facegate_export.morph.generate.photographed import photographed_people
 from facegate_export.morph.generate.samples import Sample, samples
 from facegate_export.morph.generate.scanned import MIN_PEOPLE, MIN_SCANS
-from facegate_export.morph.networks.heads import Detector
 from facegate_export.morph.train.backbones import Pretraining
 from facegate_export.morph.train.texture import train_texture
 from facegate_export.training.metrics import equal_error, near_chance
-from facegate_export.training.trainer import calibrated_svm, features
+from facegate_export.training.trainer import Detector, calibrated_svm, features
 from facegate_models.frame import Array
 from facegate_models.morph.face import Face3D
 from facegate_models.morph.inputs import cloud, texture, texture_window

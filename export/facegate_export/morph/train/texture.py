@@ -13,9 +13,8 @@ from facegate_export.morph.generate.captures import worn
 from facegate_export.morph.generate.cohort import CapturedPerson
 from facegate_export.morph.generate.passports import issued
 from facegate_export.morph.generate.samples import samples
-from facegate_export.morph.networks.heads import Detector
 from facegate_export.morph.networks.pictures import TextureNet
-from facegate_export.training.trainer import calibrated_svm, descend, features
+from facegate_export.training.trainer import Detector, calibrated_svm, descend, features
 from facegate_export.training.user_models import read_weights
 from facegate_models.errors import InputError
 from facegate_models.frame import Array

@@ -6,10 +6,9 @@ import numpy as np
 
 from facegate_models.bundle import Bundle
 from facegate_models.cues import THRESHOLD, Cue, Reading, shortfall
-from facegate_models.cues.deformation.key_frame import KeyFrame
-from facegate_models.cues.deformation.pairs import Pair, PairChooser
+from facegate_models.cues.deformation.key_frame import KeyFrame, Pair, PairChooser
 from facegate_models.cues.deformation.stretch import Stretch, measure_stretch
-from facegate_models.face.stream import TrackedFrame
+from facegate_models.face.identity import TrackedFrame
 
 if TYPE_CHECKING:
     from matplotlib.figure import SubFigure

@@ -10,17 +10,22 @@ import numpy as np
 
 from facegate_models.bundle import Bundle
 from facegate_models.cues import THRESHOLD, Cue, Reading, sigmoid
-from facegate_models.cues.pulse.blood import blood_steps
-from facegate_models.cues.pulse.darkening import darkening_nats
-from facegate_models.cues.pulse.hindrances import CAUSES, brow_is_covered, causes
+from facegate_models.cues.pulse.blood import blood_steps, like_skin, skin_colour
 from facegate_models.cues.pulse.lamp import LampCheck
-from facegate_models.cues.pulse.patches import SAMPLE_HZ, PatchHistory, Sampler, Traces
-from facegate_models.cues.pulse.rhythm import Regions, find_rhythm
+from facegate_models.cues.pulse.patches import BROW, PATCHES, REGION, SAMPLE_HZ, PatchHistory, Sampler, Traces
+from facegate_models.cues.pulse.rhythm import Regions, darkening_nats, find_rhythm
 from facegate_models.cues.pulse.witnesses import Witnesses
-from facegate_models.face.stream import TrackedFrame
+from facegate_models.face.identity import TrackedFrame
+from facegate_models.frame import Array
 
 if TYPE_CHECKING:
     from matplotlib.figure import SubFigure
+
+CAUSES = ("brow_covered", "head_moving", "too_dark")
+MIN_BARE_PATCHES = 12  # of 71
+MOVING_MM_S = 15.0  # for half of the time; real people who sit or stand still have under 8
+TALKING_MM_S = 12.0  # of the lips, on average; opening the mouth once gives half of this
+DARK_LEVEL = 70  # of the cheeks' green: the weakest real pulse is only just found at 65, in a camera's usual noise
 
 MIN_S = 2.8  # two beats of the slowest heart
 # The evidence that a pass needs. It allows for every rate, and for a reading at any moment of the first LOOKS_S.
@@ -38,6 +43,20 @@ SCORE_NATS = 2.0  # a margin of this much moves the score from 0.5 to 0.27
 DOUBT = 0.1
 BROW_PROMPT_S = 3.5  # a little bare brow is often enough, and then the pulse has been found by now
 NO_PULSE = ("no_pulse",)
+
+
+def brow_is_covered(head: Array) -> bool:
+    """From the colours of the head's cells (cells, 3)."""
+    return bool((like_skin(head[PATCHES[REGION == BROW]], skin_colour(head)) > 0.5).sum() < MIN_BARE_PATCHES)
+
+
+def causes(traces: Traces) -> tuple[str, ...]:
+    """Why a pulse may have been missed. With none, the capture was clean and the face showed no pulse."""
+    head, whole = traces.mean_head, traces.whole
+    speed = np.median(np.linalg.norm(np.diff(traces.pose_mm[:, :4], axis=0)[whole], axis=1)) * SAMPLE_HZ
+    lips_speed = np.abs(np.diff(traces.lips_mm)[whole]).mean() * SAMPLE_HZ
+    moving, dark = speed > MOVING_MM_S or lips_speed > TALKING_MM_S, np.exp(skin_colour(head)[1]) < DARK_LEVEL
+    return tuple(cause for cause, holds in zip(CAUSES, (brow_is_covered(head), moving, dark), strict=True) if holds)
 
 
 def weigh(traces: Traces, suspicion: float, age_s: float) -> tuple[float, float]:
@@ -64,7 +83,6 @@ def weigh(traces: Traces, suspicion: float, age_s: float) -> tuple[float, float]
 class Pulse(Cue):
     name = "pulse"
     lacks = (*CAUSES, *NO_PULSE)
-    settles = ("noisy_depth",)  # a pulse on the brow and both cheeks shows that nothing covers them
 
     def __init__(self, bundle: Bundle, threshold: float = THRESHOLD) -> None:
         super().__init__(bundle, threshold)
@@ -94,10 +112,13 @@ class Pulse(Cue):
         return traces if traces and traces.whole.sum() >= MIN_S * SAMPLE_HZ else None
 
     def read(self) -> Reading:
+        return self.read_under(0)
+
+    def read_under(self, suspicion: float) -> Reading:
         self.bpm = None
         if (traces := self._traces()) is None:
             return Reading(lacks=NO_PULSE)
-        margin, bpm = weigh(traces, self.suspicion, self.history.age_s)
+        margin, bpm = weigh(traces, suspicion, self.history.age_s)
         score = sigmoid(-margin / SCORE_NATS)
         if not score < THRESHOLD:
             return Reading(score, lacks=NO_PULSE, causes=causes(traces), doubt=DOUBT * score)

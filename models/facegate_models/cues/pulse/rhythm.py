@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from facegate_models.cues.pulse.blood import IN_REGION, TINY, Steps, against_region, step_gain
+from facegate_models.cues.pulse.blood import GREY, IN_REGION, TINY, Steps, against_region, step_gain
 from facegate_models.cues.pulse.patches import BROW, LEFT_CHEEK, REGIONS, RIGHT_CHEEK, SAMPLE_HZ
 from facegate_models.cues.pulse.witnesses import Explained, Witnesses
 from facegate_models.frame import Array
@@ -39,6 +39,12 @@ TURNING = np.array([0.28, 0.35, 0, 0, 0, 1, 1, 0])  # how surely each part of th
 STILL_MM, TURN_GAIN = 0.315, 1e-3  # a step; more than the recoil of a heartbeat, and than the noise of the depth
 UNEVENNESS = 0.5  # the pulse's own scatter between patches, as a share of its size
 SHARES = np.array([0.4, 0.7, 1.1])  # how a bare region's pulse may compare with the other regions'
+
+PARTS = IN_REGION @ np.array([[1, 1, 0], [1, 0, 1], [1, 0, 1]], np.float32)
+"""(patches, 3): the face, the brow, and the cheeks."""
+DARKENING, DARKENING_SPREAD = 0.6, 0.25  # for a unit of blood; six real people showed from 0.3 to 0.7
+STRAY_SPREAD = 0.15  # without a pulse, however long the face is seen
+NOISE = 2e-3  # a step
 
 
 @dataclass(frozen=True)
@@ -210,3 +216,23 @@ def find_rhythm(regions: Regions) -> Rhythm:
         light=(regions.weight * regions.explained.light).sum(axis=1) / (regions.weight.sum(axis=1) + TINY),
         lit_share=regions.lit_share,
     )
+
+
+def darkening_nats(steps: Steps, witnesses: Witnesses, rhythm: Rhythm) -> Array:
+    """For each of PARTS, the evidence that its brightness has the rhythm as skin with a pulse would.
+
+    Blood darkens skin as well as tinting it. That can only confirm a rhythm, since every motion changes brightness.
+    """
+    weight = steps.weight.mean(axis=1)
+    clean = witnesses.cleaning(weight, NOISE)
+    wave, total = clean @ rhythm.wave, steps.weight @ PARTS + TINY
+    tints, shades = (clean @ ((steps.weight * part) @ PARTS / total) for part in (steps.blood, steps.colors @ GREY))
+    nats = []
+    for tint, shade in zip(tints.T, shades.T, strict=True):
+        noise = tint - wave * amount(tint, wave, weight, rhythm.bpm)[0]
+        shared = (weight * noise) @ shade / (weight @ noise**2 + TINY)  # noise in green is in both
+        found, variance = amount(shade - shared * tint, wave, weight, rhythm.bpm)
+        variance += STRAY_SPREAD**2
+        alive = variance + DARKENING_SPREAD**2
+        nats.append((found**2 / variance - (found - DARKENING + shared) ** 2 / alive + np.log(variance / alive)) / 2)
+    return np.array(nats)

@@ -12,7 +12,7 @@ from facegate_models.cues import THRESHOLD, WINDOW_FRAMES, Cue, Reading, logit, 
 from facegate_models.cues.reflectance.ciie import estimate_shading
 from facegate_models.cues.reflectance.top import TopBuffer
 from facegate_models.engine import Network
-from facegate_models.face.stream import TrackedFrame
+from facegate_models.face.identity import TrackedFrame
 from facegate_models.face.views import CROP
 from facegate_models.frame import Array
 

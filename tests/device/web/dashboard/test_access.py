@@ -12,8 +12,8 @@ from doubles.dashboard import OWN_PAGE, alerted, decided, text_of
 from facegate.cli import main
 from facegate.config import DashboardConfig, load_config
 from facegate.web.dashboard import access, alerts, server
+from facegate.web.dashboard.access import read_users, write_user
 from facegate.web.dashboard.pages import PAGES
-from facegate.web.dashboard.users import read_users, write_user
 from facegate_models.errors import InputError
 from rigs.brokers import DEVICE
 from rigs.pages import get

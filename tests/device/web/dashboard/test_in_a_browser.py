@@ -17,12 +17,12 @@ from selenium_axe_python import Axe
 
 from doubles.dashboard import MARKUP, alerted, decided, online
 from facegate.config import DashboardConfig
+from facegate.deploy.demo import free_port
 from facegate.messaging.connection import Connection
-from facegate.messaging.embedded import free_port
 from facegate.web import serving
 from facegate.web.dashboard import codes, fleet
+from facegate.web.dashboard.access import write_user
 from facegate.web.dashboard.server import running_dashboard
-from facegate.web.dashboard.users import write_user
 from rigs.brokers import DEVICE, wait_for
 from rigs.fleets import SimulatedGate
 from rigs.pages import chromium, metric

@@ -1,0 +1,194 @@
+"""Whose face each frame shows: this person's, unsure, or someone else's. That is shown, and never assumed.
+
+A *track* is one person's stay at the gate. A *look* is a stretch of it in which the face keeps matching, and evidence
+holds for one look. A *break* is any moment in which another face could have come unseen, and it ends in a comparison.
+"""
+
+import itertools
+import math
+from collections import deque
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from facegate_models.face.likeness import Gallery, Look, frontal_map, frontal_view
+from facegate_models.face.quality import Flaw, Quality
+from facegate_models.face.tracker import MAX_GAP_S, Face
+from facegate_models.frame import Array, Frame
+
+SAME = 0.78  # likeness; simulated masks in their wearers' light reach 0.72, and real strangers in one studio 0.68
+UNLIKE = 0.42  # a grimace stays above this, and a hand or a stranger mostly falls below
+CUT = 0.72  # neighbouring frames that are only this alike, against the pair before, are a break
+TURN_DEG, TURN_S = 6, 0.4  # unless the head is turning: a cut changes the pose once, and a turn twice in this time
+JUMP = 0.45  # no turn excuses less than this; two people's patterns agree by up to 0.43
+PATIENCE_S = 1.5  # of usable frames, for a look to come back after a grimace or a glance
+STRANGER_PATIENCE_S = 0.35  # likewise, for a face that has been unlike throughout, at a pose that the look has had
+MIN_CLARITY = 0.5  # a noisier picture gets no further allowance
+CLARITY_FRAMES = 15
+REMEMBER_EVERY_S, MAX_REMEMBERED = 0.09, 120  # glimpses, by which someone who moves much is known after a break
+MAX_WAITING = 45  # frames, which is the patience at 30 a second
+CLAIM_FRAMES = 10  # flawless ones; a poster without depth, or someone who only crosses the picture, has no claim
+
+
+@dataclass(frozen=True)
+class TrackedFrame:
+    frame: Frame
+    face: Face
+    quality: Quality
+    flaws: tuple[Flaw, ...] = ()
+    hindrances: tuple[Flaw, ...] = ()
+    """Lesser flaws. The frame counts, but they are the likely cause if a cue finds nothing, or finds too much."""
+    look: int = 0
+    confirmed: bool = True
+    """This very frame shows the face of that look. Someone else's has the flaw `face_changed`."""
+
+    @property
+    def usable(self) -> bool:
+        """Good enough for the cues. Those that read colour alone need no depth."""
+        return set(self.flaws) <= {Flaw.NO_DEPTH}
+
+    @property
+    def has_depth(self) -> bool:
+        return Flaw.NO_DEPTH not in self.flaws
+
+
+class Claim(Enum):
+    NONE = auto()
+    """Someone else gets a track of their own."""
+    PERSON = auto()
+    """The gate is kept for its first person, however long they are out of sight."""
+    LOOK = auto()
+    """As well as that, no new look begins. It is for a pass."""
+
+
+class Steadiness:
+    """Compares each usable frame with the one before."""
+
+    def __init__(self) -> None:
+        self._frontal: Array | None = None
+        self._before: Look | None = None
+        self._pose_deg, self._turned_s = (0.0, 0.0), deque([-math.inf] * 2, maxlen=2)
+        self._steps: deque[float] = deque(maxlen=CLARITY_FRAMES)
+        self.cut_s = math.inf
+        """When there was a cut that no turn of the head has explained. It is long ago for one that none can."""
+
+    @property
+    def clarity(self) -> float:
+        """The upper quartile of the correlation between neighbouring frames, since motion only lowers it."""
+        return max(sorted(self._steps)[len(self._steps) * 3 // 4], MIN_CLARITY) if self._steps else 1.0
+
+    def see(self, time_s: float, face: Face, *, usable: bool) -> Look | None:
+        if face.fresh or self._frontal is None:
+            self._frontal, pose_deg = frontal_map(face), (face.yaw_deg, face.pitch_deg)
+            if not face.after_break and math.dist(pose_deg, self._pose_deg) > TURN_DEG:
+                self._turned_s.append(time_s)
+            self._pose_deg = pose_deg
+        before, self._before = self._before, Look.of(frontal_view(face, self._frontal)) if usable else None
+        if before and self._before:
+            step = float(before.pattern @ self._before.pattern)
+            if step < CUT * max(self._steps[-1] if self._steps else 0, MIN_CLARITY):
+                self.cut_s = min(self.cut_s, time_s)
+            if step < JUMP * self.clarity:
+                self.cut_s = -math.inf
+            if time_s - min(self._turned_s[0], self.cut_s) <= TURN_S:
+                self.cut_s = math.inf
+            self._steps.append(step)
+        return self._before
+
+
+class Identity:
+    def __init__(self) -> None:
+        self._numbers, self._time_s, self._remembered_s = itertools.count(1), 0.0, -math.inf
+        self.counted: list[TrackedFrame] = []
+        """The frames that the last one has shown to be of its look: any unsure ones before it, and itself."""
+        self.end_track(Claim.NONE)
+
+    def end_track(self, claim: Claim) -> None:
+        self.track: int | None = None
+        self._steadiness = Steadiness()
+        if not self._claimed(claim):
+            self._forget()
+        self._end_look()
+
+    def _forget(self) -> None:
+        self._memory: deque[Gallery] = deque(maxlen=MAX_REMEMBERED)
+        """This person's looks, and single frames that no break parts from one."""
+        self._own_frames = self.stranger_frames = 0
+
+    def _end_look(self) -> None:
+        self._gallery: Gallery | None = None
+        self._look = next(self._numbers)
+        self._settle()
+        self._lost = True
+
+    def _settle(self) -> None:
+        self._waiting: deque[TrackedFrame] = deque(maxlen=MAX_WAITING)
+        self._doubt_s, self._steadiness.cut_s = 0.0, math.inf
+        self._lost, self._plainly_unlike = False, True
+
+    def _claimed(self, claim: Claim) -> bool:
+        return claim is Claim.LOOK or (claim is Claim.PERSON and self._own_frames >= CLAIM_FRAMES)
+
+    @property
+    def _broken(self) -> bool:
+        """There has been a break since the last frame that matched."""
+        return self._lost or self._steadiness.cut_s < math.inf
+
+    def update(self, tracked: TrackedFrame, claim: Claim) -> TrackedFrame:
+        """The same frame, with its look and whether it shows that."""
+        time_s, usable = tracked.frame.time_s, set(tracked.flaws) <= {Flaw.NO_DEPTH, Flaw.SECOND_FACE}
+        elapsed_s, self._time_s = min(max(time_s - self._time_s, 0), MAX_GAP_S), time_s
+        self.track, self.counted = self.track or next(self._numbers), []
+        self._lost |= tracked.face.after_break or not usable
+        if (seen := self._steadiness.see(time_s, tracked.face, usable=usable)) is None:
+            return replace(tracked, look=self._look, confirmed=False)
+        likeness = self._gallery.likeness(seen, self._steadiness.clarity) if self._gallery else 0
+        self._own_frames += not (tracked.flaws or self.stranger_frames)
+        if self._gallery and likeness >= SAME:
+            return self._confirm(tracked, seen, self._gallery)
+        hidden = likeness < UNLIKE and self._gallery is not None and self._gallery.view_at(tracked.face) is not None
+        self._lost, self._plainly_unlike = self._lost or hidden, self._plainly_unlike and hidden
+        if self._broken:
+            self._compare(seen)
+        self._doubt_s += elapsed_s
+        if self._gallery and self._doubt_s < (STRANGER_PATIENCE_S if self._plainly_unlike else PATIENCE_S):
+            return self._doubt(tracked, seen, other=self._broken or likeness < UNLIKE)
+        if self._broken and self._memory:
+            if self._claimed(claim):
+                self.stranger_frames += not tracked.flaws
+                self._gallery = None
+                return self._doubt(tracked, seen, other=True)
+            self._forget()
+            self.track = next(self._numbers)
+        if claim is Claim.LOOK:
+            return self._doubt(tracked, seen, other=likeness < UNLIKE)
+        self._end_look()
+        self._memory.append(gallery := Gallery())
+        return self._confirm(tracked, seen, gallery)
+
+    def _compare(self, seen: Look) -> None:
+        """Ends a break if this is the person who was there before it. No frame that was waiting will count."""
+        self._waiting.clear()
+        if any(one.likeness(seen, self._steadiness.clarity) >= SAME for one in self._memory):
+            self._lost, self._steadiness.cut_s, self._plainly_unlike = False, math.inf, False
+
+    def _remember(self, tracked: TrackedFrame, seen: Look) -> None:
+        if not 0 <= self._time_s - self._remembered_s < REMEMBER_EVERY_S:
+            self._remembered_s = self._time_s
+            self._memory.append(glimpse := Gallery())
+            glimpse.add(self._time_s, seen, tracked.face)
+
+    def _doubt(self, tracked: TrackedFrame, seen: Look, *, other: bool) -> TrackedFrame:
+        flaws = (*tracked.flaws, *[Flaw.FACE_CHANGED] * other)
+        tracked = replace(tracked, flaws=flaws, look=self._look, confirmed=False)
+        if not other:
+            self._waiting.append(tracked)
+            self._remember(tracked, seen)
+        return tracked
+
+    def _confirm(self, tracked: TrackedFrame, seen: Look, gallery: Gallery) -> TrackedFrame:
+        tracked, self._gallery, self.stranger_frames = replace(tracked, look=self._look), gallery, 0
+        gallery.add(self._time_s, seen, tracked.face)
+        self._remember(tracked, seen)
+        self.counted = [*([] if self._broken else self._waiting), tracked]
+        self._settle()
+        return tracked
