@@ -23,7 +23,7 @@ def main(folder: Path) -> None:
         picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
         for color in (picture, cv2.flip(picture, 1)):
             if face := Tracker(Engine()).update(Frame(color, None, Intrinsics.nominal(*color.shape[1::-1]), 0)):
-                patterns.append(pattern(frontal_view(face, frontal_map(face))))
+                patterns.append(pattern(frontal_view(face.thumbnail, frontal_map(face))))
     mean = np.mean(patterns, axis=0)
     np.save(MEAN_LOOK_FILE, mean / np.linalg.norm(mean))
 

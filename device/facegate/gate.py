@@ -40,18 +40,18 @@ class Gate:
         self._stream = FaceStream(bundle.engine)
         self.transaction: Transaction | None = None
         """The latest."""
-        self._last: Transaction | None = None  # that has had its verdict
+        self._explanation: Explanation | None = None
         self._reference: Reference | None = None
         self._track: int | None = None  # that is being judged, or was last
         self._track_since_s = -math.inf
 
-    def begin(self, reference: Reference | None = None, policy: Policy | None = None) -> Transaction:
+    def begin(self, reference: Reference | None = None, policy: Policy | None = None, hold_s: float = 0) -> Transaction:
         """Its deadline counts from the next frame. `policy` replaces the gate's own for it."""
         if self.transaction and self.transaction.state in (State.OPEN, State.STANDING):
             raise RuntimeError("close the last transaction first, or nobody would hear how it ended")
         self._stream.reset()
-        self.transaction = Transaction(self._bundle, policy or self.policy, reference, reserved=True)
-        self._track = self._last = None  # which lets go of the last traveller's face
+        self.transaction = Transaction(self._bundle, policy or self.policy, reference, reserved=True, hold_s=hold_s)
+        self._track = self._explanation = None  # which lets go of the last traveller's face
         return self.transaction
 
     def step(self, frame: Frame) -> Step:
@@ -114,9 +114,9 @@ class Gate:
 
     def explain(self) -> Explanation:
         """What the last verdict was drawn from. Raises LookupError if it saw no face."""
-        if not (self._last and self._last.verdict and self._last.presentation.judged):
+        if self._explanation is None:
             raise LookupError("no face has been judged")
-        return Explanation(self._last.verdict, self._last.presentation.judged)
+        return self._explanation
 
     @property
     def _owed(self) -> Transaction | None:
@@ -125,10 +125,13 @@ class Gate:
     def _verdict_of(self, owed: Transaction | None) -> Verdict | None:
         if owed is None or owed.verdict is None:
             return None
-        self._last = owed
+        judged = owed.presentation.judged
+        self._explanation = Explanation(owed.verdict, judged) if judged else None
         return owed.verdict
 
     def _guide(self, frame: Frame, tracked: TrackedFrame | None) -> Guidance:
+        if self.transaction and self.transaction.held:
+            return Guidance.HOLD_STILL if tracked and tracked.confirmed else Guidance.LOOK_AT_CAMERA
         if not (self.transaction and self.transaction.prompting):
             return Guidance.DONE if self._track and self._stream.track == self._track else Guidance.IDLE
         if tracked is None or self._stream.identity.stranger_frames:

@@ -203,6 +203,7 @@ def scripted():
         mock.patch("facegate_models.face.stream.picture_flaws", lambda frame, *_: (frame.sight.flaws, ())),
         mock.patch("facegate.decision.evidence.FaceFusion", ScriptedFusion),
         mock.patch("facegate.decision.presentation.MorphScorer", ScriptedScorer),
+        mock.patch("facegate.decision.transaction.has_relief", lambda seen: seen.frame.sight.shape is not SHEET),
         mock.patch("facegate.reference.MorphScorer", ScriptedScorer),
     ):
         yield

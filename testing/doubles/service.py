@@ -107,7 +107,7 @@ def scripted_service(config, camera, profile=None):
     """With the real core on scripted measurements. Turn it inside `scripted`, as `running` does."""
     with (
         scripted(),
-        mock.patch.object(loop, "ReferenceReader", ScriptedReader),
+        mock.patch("facegate.service.transactions.ReferenceReader", ScriptedReader),
         mock.patch("facegate.decision.setup.Policy", partial(Policy, cues=CUES)),
     ):
         return loop.Service(config, SCRIPTED_BUNDLE, camera, profile)
@@ -123,7 +123,7 @@ def patience(**limits):
     lifetime = timedelta(seconds=PATIENCE_S)
     with (
         mock.patch.multiple(loop, **{"BLIND_S": PATIENCE_S, "STALE_S": PATIENCE_S} | limits),
-        mock.patch.object(publisher, "RESULT_LIFETIME", lifetime),
+        mock.patch.object(publisher, "lifetime", lambda hold_s: timedelta(seconds=hold_s) or lifetime),
         mock.patch.object(gate_client, "RESULT_LIFETIME", lifetime),
     ):
         yield
@@ -193,3 +193,11 @@ def start(transaction=None, lifetime_s=20, **fields):
 def document(**fields):
     """A reference for ScriptedReader."""
     return {"format": "ply", "data": base64.b64encode(json.dumps(fields).encode()).decode()}
+
+
+def commit(transaction):
+    return {"action": "commit", "transaction": transaction}
+
+
+def late(transaction, reference):
+    return {"action": "reference", "transaction": transaction, "reference": reference}

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from facegate.record.verification import Report
 
 TIME_HELP = "An ISO 8601 date or time, in UTC unless it has an offset."
-OUTCOMES = ("bona_fide", "attack", "undetermined", "withdrawn")
+OUTCOMES = ("bona_fide", "attack", "undetermined", "withdrawn", "committed")
 MAX_NAMED_BREAKS = 10
 
 
@@ -83,13 +83,13 @@ def _erase(settings: "Config", transaction: str) -> None:
 @click.option("--until", type=_seconds, metavar="TIME", help="The first moment to leave out.")
 @click.option("--transaction", type=_id, metavar="ID", help="Only this transaction's decision, or its alerts.")
 @click.option("--id", "message_id", type=_id, metavar="ID", help="Only this message, or the alerts about it.")
-@click.option("--outcome", type=click.Choice(OUTCOMES), help="A withdrawn pass is also `undetermined`.")
+@click.option("--outcome", type=click.Choice(OUTCOMES), help="As it was issued, or how a pass ended.")
 @click.option("--alerts", is_flag=True, help="Export alerts instead of decisions.")
 @click.option("--all", "both", is_flag=True, help="Export decisions and alerts, which is what --verify needs.")
 @click.option("--csv", "as_csv", is_flag=True, help="Write CSV for a spreadsheet.")
 @click.option("--verify", is_flag=True, help="Instead, check the hash chain of the record, or of FILES.")
 @click.option("--head", type=_head, metavar="NUMBER:HASH", help="A `chain_head` from health that --verify must find.")
-@click.option("--erase", type=_id, metavar="ID", help="Instead, erase this transaction id. Stop the service first.")
+@click.option("--erase", type=_id, metavar="ID", help="Instead, erase this transaction. Stop the service first.")
 def history(
     config: Path | None,
     state_dir: Path | None,

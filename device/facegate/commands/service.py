@@ -1,7 +1,9 @@
 """Commands that run the service, talk to it, or use its camera to enrol someone."""
 
 import json
+import subprocess
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,6 +19,9 @@ from facegate.commands import (
     state_dir_option,
 )
 from facegate_models.errors import InputError
+
+if TYPE_CHECKING:
+    from facegate.messaging.door import Admission
 
 DASHBOARD_PORT = 8470
 SCREEN_PORT = 8472
@@ -68,12 +73,28 @@ def demo(dashboard: bool, screen: bool) -> None:
     run_demo(Path("facegate-demo.png"), dashboard=dashboard, screen=screen)
 
 
+def _checked_and_committed(admission: "Admission", check: tuple[str, ...], hold_s: float) -> str:
+    """Why the door stays shut; empty if it opens."""
+    try:
+        if check:
+            subprocess.run(check, input=admission.portrait or b"", stdout=2, timeout=hold_s, check=True)
+    except (OSError, subprocess.SubprocessError) as error:
+        admission.cancel()
+        return f"the check failed: {error}"
+    return admission.commit().cause
+
+
 @click.command()
 @config_option
 @broker_option
 @click.option("--device-id", metavar="ID", help="The gate to ask.")
 @reference_option
 @click.option("--lane", metavar="NAME", help="A policy under [lanes] in the gate's config.")
+@click.option("--await-reference", is_flag=True, help="Start first, and then read --reference, which may be a pipe.")
+@click.option(
+    "--hold", type=float, default=0, metavar="SECONDS", help="Hold a pass up to 30 s for CHECK, and commit it."
+)
+@click.argument("check", nargs=-1)
 @click.option(
     "--enrol", type=PATH, metavar="DIR", help="Instead, ask for a portrait and a 3D face, and write them here."
 )
@@ -83,18 +104,28 @@ def door(
     device_id: str | None,
     reference: Path | None,
     lane: str | None,
+    await_reference: bool,
+    hold: float,
+    check: tuple[str, ...],
     enrol: Path | None,
 ) -> None:
     """Run one transaction as a door would. Exits 0 to open, and 1 to stay shut.
 
     The gate must be in command mode. Its result is printed as JSON. With --enrol, 0 means that the face was written.
+
+    With --hold, CHECK is your own program and its arguments, after `--`. It gets the portrait on standard input, and
+    the pass is committed only if it exits with 0.
     """
+    from functools import partial
+
     from facegate.config import load_config
     from facegate.messaging.door import Door, read_scan
     from facegate.record.enrolment import check_folder, write_enrolment
 
     settings = load_config(config, broker=broker, device_id=device_id)
-    scan = read_scan(reference) if reference else None
+    if (check and not hold) or (hold and enrol) or (await_reference and not reference):
+        raise InputError("CHECK needs --hold, which does not go with --enrol; --await-reference needs --reference")
+    scan = (partial(read_scan, reference) if await_reference else read_scan(reference)) if reference else None
     timeout_s = None if lane else settings.gate.deadline_s + 2
     client = Door(settings.broker, settings.device_id)
     if enrol:
@@ -105,9 +136,9 @@ def door(
         result, done = answer.result, answer.face is not None
         text = f"enrolled in {enrol}" if done else f"not enrolled: {answer.cause}"
     else:
-        admission = client.admit(scan, timeout_s, lane=lane)
-        result, done = admission.result, admission.open
-        text = "open" if done else f"stay shut: {admission.cause}"
+        admission = client.admit(scan, timeout_s, lane=lane, hold_s=hold)
+        cause = admission.cause or (_checked_and_committed(admission, check, hold) if hold else "")
+        result, done, text = admission.result, not cause, f"stay shut: {cause}" if cause else "open"
     if result:
         click.echo(result.model_dump_json())
     click.echo(text, err=True)

@@ -23,7 +23,7 @@ DECIDING: dict[str, Any] = {"camera": True, "models": {"engine", "device"}, "gat
 
 class GateSetup:
     def __init__(self, config: Config, bundle: Bundle, profile: Profile | None) -> None:
-        gate = config.gate
+        gate, self.bundle, self.allow_enrolment = config.gate, bundle, config.gate.allow_enrolment
         policy = Policy(
             deadline_s=gate.deadline_s,
             require_pulse=gate.require_pulse,

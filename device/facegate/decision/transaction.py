@@ -1,5 +1,6 @@
 """One attempt at the gate, from its first frame to the end of its pass. Nothing outside it changes an outcome."""
 
+import hashlib
 import logging
 import math
 from enum import Enum, auto
@@ -11,12 +12,14 @@ from facegate.decision.verdict import EnrolledFace, Fault, JudgedPortrait, Morph
 from facegate.reference import Reference
 from facegate_models.bundle import Bundle
 from facegate_models.cues import THRESHOLD
+from facegate_models.cues.relief import has_relief
 from facegate_models.face.identity import PATIENCE_S, Claim, TrackedFrame
 from facegate_models.face.quality import Flaw
 from facegate_models.face.stream import FaceStream
 from facegate_models.frame import Frame
 
 STRANGER_FRAMES = 60  # flawless ones, which leaves a returning traveller time to face the camera
+MAX_UNSEEN_S = 3.0  # of a held pass, whose traveller may glance at the door or at their passport
 ENROL_AFTER_S = 0.5  # covers a look for a second face, and is over before anyone who sees "done" has left
 
 log = logging.getLogger(__name__)
@@ -29,6 +32,7 @@ class State(Enum):
     REFERRED = auto()
     """It was issued with no pass."""
     STANDING = auto()
+    COMMITTED = auto()
     WITHDRAWN = auto()
     EXPIRED = auto()
 
@@ -37,10 +41,18 @@ class Transaction:
     """It does no I/O and reads no clock. A `reserved` one belongs to the first person whom it sees."""
 
     def __init__(
-        self, bundle: Bundle, policy: Policy, reference: Reference | None = None, *, reserved: bool = False
+        self,
+        bundle: Bundle,
+        policy: Policy,
+        reference: Reference | None = None,
+        *,
+        reserved: bool = False,
+        hold_s: float = 0,
     ) -> None:
         self.policy, self.reserved, self.presentation = policy, reserved, Presentation(bundle, policy, reference)
-        self.state = State.OPEN
+        self.state, self.hold_s = State.OPEN, hold_s
+        self.reference_sha256: str | None = None
+        self.commit_asked = self._seen_for_commit = False
         self.verdict: Verdict | None = None
         """Once it has been issued, it never changes."""
         self.withdrawn_for: str | None = None
@@ -55,6 +67,21 @@ class Transaction:
     @property
     def passed(self) -> bool:
         return self.verdict is not None and self.verdict.outcome == Outcome.BONA_FIDE
+
+    @property
+    def held(self) -> bool:
+        return self.state is State.STANDING and self.hold_s > 0
+
+    @property
+    def awaits_reference(self) -> bool:
+        """Its document has not even arrived."""
+        reference = self.presentation.reference
+        return self.state is State.OPEN and reference is not None and reference.pending and not self.reference_sha256
+
+    @property
+    def may_commit(self) -> bool:
+        """The latest frame came after the door asked, and shows the face that passed, alone."""
+        return self.state is State.STANDING and self._seen_for_commit
 
     @property
     def claim(self) -> Claim:
@@ -83,16 +110,21 @@ class Transaction:
             self._decide(None)
 
     def _watch(self, frame: Frame, tracked: TrackedFrame | None, stream: FaceStream) -> None:
-        if tracked is None:
-            self.overrule(Reason.FACE_LOST)
-        elif stream.track != self._track or Flaw.FACE_CHANGED in tracked.flaws:
-            self.overrule(Flaw.FACE_CHANGED)
-        elif not tracked.usable:
-            self.overrule(tracked.flaws[0])
-        elif tracked.confirmed:
-            self._confirmed_s = frame.time_s
-        elif frame.time_s - self._confirmed_s > PATIENCE_S:
-            self.overrule(Flaw.FACE_CHANGED)
+        """A door may open at any moment on a pass that is not held, so any break withdraws that at once."""
+        trouble = next(iter(tracked.flaws), None) if tracked else Reason.FACE_LOST
+        sound = tracked is not None and tracked.confirmed and not trouble
+        if tracked and sound and (self.held or self.commit_asked):
+            sound = (self.commit_asked or tracked.face.fresh) and has_relief(tracked)
+        self._confirmed_s = frame.time_s if sound else self._confirmed_s
+        self._seen_for_commit = sound and self.commit_asked and stream.alone(frame)
+        if stream.track != self._track or stream.identity.stranger_frames:
+            self.overrule(Flaw.FACE_CHANGED if tracked else Reason.FACE_LOST)
+        elif stream.tracker.crowded:
+            self.overrule(Flaw.SECOND_FACE)
+        elif trouble and not self.held and not (tracked and tracked.usable):
+            self.overrule(trouble)
+        elif frame.time_s - self._confirmed_s > (MAX_UNSEEN_S if self.held else PATIENCE_S):
+            self.overrule(trouble or Flaw.FACE_CHANGED)
 
     def _decide(self, cut_short: str | None, *, may_pass: bool = False) -> None:
         """Never raises: a fault in the last measurements is one more reason not to pass."""
@@ -114,14 +146,22 @@ class Transaction:
             outcome, reasons = Outcome.BONA_FIDE, []
         else:
             outcome, reasons = Outcome.UNDETERMINED, presentation.shortcomings(cut_short, doubts)
-        self.state, self.verdict = State.DECIDED, presentation.verdict(outcome, reasons, morph)
+        self.state = State.DECIDED
+        self.verdict = presentation.verdict(outcome, reasons, morph).model_copy(
+            update={
+                "hold_s": self.hold_s,
+                "portrait_sha256": self.portrait and hashlib.sha256(self.portrait.jpeg).hexdigest(),
+                "reference_sha256": self.reference_sha256,
+            }
+        )
 
     def overrule(self, reason: str) -> None:
         """Adds a reason against a verdict that has not been issued, or withdraws a pass that has. An alarm stands."""
         if self.state is State.STANDING:
             self.state, self.withdrawn_for = State.WITHDRAWN, reason
         elif self.state is State.DECIDED and self.verdict:
-            self.verdict, self.portrait = self.verdict.without_pass(reason), None
+            self.verdict = self.verdict.without_pass(reason).model_copy(update={"portrait_sha256": None})
+            self.portrait = None
 
     def stop(self, reason: str) -> None:
         """Ends it with no pass, however far it has come."""
@@ -131,7 +171,7 @@ class Transaction:
 
     def time_out(self) -> None:
         """The deadline has come, or the recording has ended."""
-        self._decide(self._hindrance)
+        self._decide(self._hindrance or (Reason.REFERENCE_MISSING if self.awaits_reference else None))
         self.prompting = False
 
     def issue(self, expires_s: float) -> None:
@@ -139,12 +179,21 @@ class Transaction:
         if self.state is State.DECIDED:
             self.state, self._expires_s = State.STANDING if self.passed else State.REFERRED, expires_s
 
+    def ask_to_commit(self) -> None:
+        self.commit_asked = True
+
+    def commit(self) -> None:
+        """The door opens, so the pass is used up, and nothing withdraws it."""
+        if self.may_commit:
+            self.state = State.COMMITTED
+
     def tick(self, now_s: float) -> None:
         if self.state is State.STANDING and now_s >= self._expires_s:
             self.state = State.EXPIRED
 
     def enrolment(self, *, at_once: bool = False) -> EnrolledFace | None:
-        """The face, once its pass has stood for long enough."""
+        """The face, once its pass has stood for long enough, or is about to be committed."""
+        at_once |= self.may_commit
         due = self.state is State.STANDING and (at_once or self._confirmed_s - self._passed_s >= ENROL_AFTER_S)
         evidence = self.presentation.evidence
         return (

@@ -41,12 +41,14 @@ class Reason(StrEnum):
     # The reference
     MORPH_SUSPECTED = "morph_suspected"
     REFERENCE_UNREADABLE = "reference_unreadable"
+    REFERENCE_MISSING = "reference_missing"
     REFERENCE_MISMATCH = "reference_mismatch"
     # The gate itself
     NO_MATCHER = "no_matcher"
     UNKNOWN_LANE = "unknown_lane"
     ENROLMENT_NOT_ALLOWED = "enrolment_not_allowed"
     CANCELLED = "cancelled"
+    PASS_EXPIRED = "pass_expired"
     COMMAND_REFUSED = "command_refused"
     CONNECTION_LOST = "connection_lost"
     SERVICE_STOPPED = "service_stopped"
@@ -181,8 +183,11 @@ class Link(Message):
     seal: str | None = Field(
         default=None, description="Stands for the transaction id in the hash.", exclude_if=lambda seal: seal is None
     )
+    seals: dict[str, str] | None = Field(
+        default=None, description="Likewise, for each field that it names.", exclude_if=lambda seals: seals is None
+    )
     salt: str | None = Field(
-        default=None, description="Opens the seal. It is erased with the id.", exclude_if=lambda salt: salt is None
+        default=None, description="Opens the seals. It is erased with the id.", exclude_if=lambda salt: salt is None
     )
 
 
@@ -235,6 +240,9 @@ class Verdict(Message):
     bundle: BundleInfo
     lane: str | None = Field(default=None, description="The lane whose policy applied. Null for the gate's own.")
     limits: Limits | None = Field(default=None, description="Null in decisions of release 0.1.0.")
+    hold_s: float = Field(default=0, description="As the start command gave it. Over 0, a pass needs a commit.")
+    portrait_sha256: str | None = Field(default=None, description="Of the JPEG that was made of a pass, if any.")
+    reference_sha256: str | None = Field(default=None, description="Of the document's file, as the door sent it.")
 
     def without_pass(self, reason: str) -> Self:
         """With one more reason against it. An alarm stands."""

@@ -16,6 +16,8 @@ from facegate.messaging.messages import (
     MAX_COMMANDS_PER_S,
     Cancel,
     Command,
+    Commit,
+    LateReference,
     Start,
     TransactionId,
 )
@@ -28,9 +30,11 @@ REMEMBERED = 20_000  # ids, in 2 to 5 MB
 MAX_CAUSE_LENGTH = 200
 MAX_COMMAS = 1000  # a command has under ten, and a list of millions would take a gigabyte to parse
 REPLACED = "too many: a newer start has replaced it"
+STRAY = "unknown: it is not for the transaction that the gate started last"
 
 NAMED = re.compile(rb'"transaction"\s*:\s*("(?:[^"\\]|\\.){1,800}")')
 CANCELS = re.compile(rb'"action"\s*:\s*"cancel"')
+FOLLOWS = re.compile(rb'"action"\s*:\s*"(?:commit|reference)"')
 TRANSACTION_ID = TypeAdapter[str](TransactionId)
 
 
@@ -47,9 +51,14 @@ class TransactionRequest:
 class Refusal:
     transaction: str
     cause: str
+    of_commit: bool = False
 
 
-def parse_command(payload: bytes) -> Start | Cancel:
+FollowUp = LateReference | Commit | Refusal
+"""A command for a transaction that has begun. A refusal stands for one that is malformed."""
+
+
+def parse_command(payload: bytes) -> Start | LateReference | Commit | Cancel:
     if len(payload) > MAX_COMMAND_BYTES:
         raise InputError(f"oversize: {len(payload)} bytes, and the limit is {MAX_COMMAND_BYTES >> 20} MiB")
     if payload.count(b",") > MAX_COMMAS:
@@ -93,6 +102,7 @@ class CommandInbox:
     def __init__(self, *, takes_starts: bool) -> None:
         self._takes_starts, self._lock = takes_starts, threading.RLock()
         self._waiting: deque[TransactionRequest] = deque()
+        self._follow_ups: deque[FollowUp] = deque(maxlen=MAX_WAITING)
         self._taken_at: deque[float] = deque(maxlen=MAX_COMMANDS_PER_S)
         self._unanswered: deque[Refusal] = deque(maxlen=MAX_UNANSWERED)
         self._named: OrderedDict[str, None] = OrderedDict()
@@ -112,11 +122,15 @@ class CommandInbox:
             if transaction and CANCELS.search(payload):
                 self._cancel(transaction)
                 self.refuse(f"{error}; obeyed as a cancel all the same")
+            elif transaction and FOLLOWS.search(payload):
+                self._follow_up(Refusal(transaction, one_line(str(error))))
             else:
                 self.refuse(str(error), transaction if transaction and self._is_new(transaction) else None)
             return
         if isinstance(command, Cancel):
             self._cancel(command.transaction)
+        elif not isinstance(command, Start):
+            self._follow_up(command)
         elif not self._is_new(command.transaction):
             self.refuse_repeat(command.transaction)
         elif cause := self._objection(command, retained):
@@ -143,8 +157,31 @@ class CommandInbox:
     def _cancel(self, transaction: str) -> None:
         """It is remembered, since its start may be yet to come."""
         with self._lock:
-            needed = {self.current, self._last_taken, *(request.start.transaction for request in self._waiting)}
-            _remember(self._cancelled, transaction, needed)
+            _remember(self._cancelled, transaction, {self.current, self._last_taken, *self._waiting_names})
+
+    @property
+    def _waiting_names(self) -> set[str]:
+        return {request.start.transaction for request in self._waiting}
+
+    def _follow_up(self, command: FollowUp) -> None:
+        with self._lock:
+            if command.transaction in {self.current, self._last_taken, *self._waiting_names}:
+                self._follow_ups.append(command)
+            else:
+                self.refuse_stray(command)
+
+    def refuse_stray(self, command: FollowUp) -> None:
+        """For one whose transaction is not the latest. Only a commit has a door waiting for an answer."""
+        with self._lock:
+            self.refuse(command.cause if isinstance(command, Refusal) else STRAY)
+            if isinstance(command, Commit):
+                self._unanswered.append(Refusal(command.transaction, self.last_refusal, of_commit=True))
+
+    def take_follow_up(self) -> FollowUp | None:
+        """None while the next one's start is still waiting."""
+        with self._lock:
+            ready = self._follow_ups and self._follow_ups[0].transaction not in self._waiting_names
+            return self._follow_ups.popleft() if ready else None
 
     def _keep_newest(self, count: int) -> None:
         while len(self._waiting) > count:

@@ -1,11 +1,12 @@
 """Every message but the decision itself, and the table of topics. docs/api/ is generated from these."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, RootModel
+from pydantic import BaseModel, ConfigDict, Field, RootModel, model_validator
 
 from facegate.config import LaneName, SourceKind
 from facegate.decision.verdict import (
@@ -26,14 +27,20 @@ from facegate.decision.verdict import (
 from facegate.record.alerts import ALERTS, DECISIONS, Alert, Versioned, now
 
 RESULT_LIFETIME = timedelta(seconds=2)  # too short for the next person to step up
+MAX_HOLD_S = 30
 MAX_COMMAND_LIFETIME = timedelta(seconds=60)
 MAX_SCAN_BYTES = 15 << 20  # a face of 100,000 coloured points takes 2 to 6 MiB
 MAX_COMMAND_BYTES = 21 << 20  # that scan in base64, and the rest
-MAX_COMMANDS_PER_S = 10  # a lane sends two for each traveller
+MAX_COMMANDS_PER_S = 10  # of starts; a lane sends one for each traveller
 
 TransactionId = Annotated[str, Field(pattern=r"^[!-~]{1,128}$", description="The sender's own id, never used twice.")]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 ReferenceFormat = Literal["ply", "obj", "glb", "jpg", "jpeg", "jp2", "j2k", "png", "dg2", "portrait"]
+
+
+def lifetime(hold_s: float) -> timedelta:
+    """Of a pass that has not been committed."""
+    return max(RESULT_LIFETIME, timedelta(seconds=hold_s))
 
 
 class Status(StrEnum):
@@ -45,7 +52,7 @@ class Status(StrEnum):
 
 
 class Result(Verdict):
-    """A decision as the door hears it. A pass can be followed by its withdrawal, under the same id."""
+    """A decision as the door hears it. Its withdrawal and the answer to a commit follow under the same id."""
 
     schema_version: Literal[1] = Field(default=1, alias="schema")
     id: str
@@ -55,8 +62,11 @@ class Result(Verdict):
     time: Timestamp
     source: SourceKind
     transaction: str | None
-    expires: Timestamp
+    expires: Timestamp = Field(description="2 s after the decision or the commit, or the end of a longer hold.")
     withdrawn: bool = False
+    committed: bool | None = Field(
+        default=None, description="Null unless it answers a commit. After a hold, open only if it is true."
+    )
     detail: str | None = Field(default=None, description="More on the first reason, for the log.")
 
     def withdrawal(self, reason: str) -> "Result":
@@ -124,6 +134,10 @@ class ReferenceScan(Message):
     format: ReferenceFormat = Field(description="A portrait is read by its content, whichever format is named.")
     data: Base64 = Field(repr=False)
 
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
 
 class Start(Versioned):
     """Opens a transaction, and cancels any that is open."""
@@ -138,6 +152,31 @@ class Start(Versioned):
     enrol: bool = Field(
         default=False, description="Asks for the portrait and the 3D face of a pass. The gate's config must allow it."
     )
+    hold_s: float = Field(
+        default=0, ge=0, le=MAX_HOLD_S, description="A pass stands this long while its face stays, for a commit."
+    )
+    await_reference: bool = Field(default=False, description="A `reference` command will follow, and a pass needs it.")
+
+    @model_validator(mode="after")
+    def _has_one_reference(self) -> Self:
+        if self.await_reference and self.reference:
+            raise ValueError("give a reference or await_reference, not both")
+        return self
+
+
+class LateReference(Versioned):
+    """Brings the document of a transaction that began with `await_reference`."""
+
+    action: Literal["reference"]
+    transaction: TransactionId
+    reference: ReferenceScan
+
+
+class Commit(Versioned):
+    """Sent just before the door opens. The answer is a result with `committed`, which is true at most once."""
+
+    action: Literal["commit"]
+    transaction: TransactionId
 
 
 class Cancel(Versioned):
@@ -147,7 +186,7 @@ class Cancel(Versioned):
     transaction: TransactionId
 
 
-class Command(RootModel[Annotated[Start | Cancel, Field(discriminator="action")]]):
+class Command(RootModel[Annotated[Start | LateReference | Commit | Cancel, Field(discriminator="action")]]):
     """What the gate's controller sends."""
 
 
@@ -171,6 +210,6 @@ PORTRAIT = Topic("portrait", Portrait, "For the matcher, just before a pass; off
 ENROLMENT = Topic("enrolment", Enrolment, "For the door that asked, after a pass; off by default.", qos=0)
 STATUS = Topic("status", Status, "Whether the service is connected; `offline` is its last will.", qos=1, retain=True)
 HEALTH = Topic("health", Health, "For dashboards: on each change of state, and every 10 s.", qos=1, retain=True)
-COMMAND = Topic("command", Command, "From the gate's controller: start or cancel a transaction.", qos=1)
+COMMAND = Topic("command", Command, "From the gate's controller: the steps of a transaction.", qos=1)
 
 TOPICS = (RESULT, DECISION, ALERT, GUIDANCE, PORTRAIT, ENROLMENT, STATUS, HEALTH, COMMAND)

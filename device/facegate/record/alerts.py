@@ -36,6 +36,7 @@ class AlertKind(StrEnum):
     COMMAND_REFUSED = "command_refused"
     MESSAGE_SET_ASIDE = "message_set_aside"
     PASS_WITHDRAWN = "pass_withdrawn"
+    PASS_COMMITTED = "pass_committed"
     RECORD_LOST = "record_lost"
     TRANSACTION_ERASED = "transaction_erased"
     CLOCK_JUMP = "clock_jump"

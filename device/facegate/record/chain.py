@@ -15,6 +15,8 @@ from facegate.record.alerts import ALERTS, DECISIONS, AlertKind
 Fields = dict[str, Any]
 """A message as plain JSON. The hash covers every field, also those that only a newer gate knows."""
 
+DIGESTS = ("portrait_sha256", "reference_sha256")  # each can link a decision to a person, as a transaction id can
+
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
 
 
@@ -68,39 +70,46 @@ def _seal(salt: str, text: str) -> str:
     return hashlib.sha256((salt + text).encode()).hexdigest()
 
 
+def _seals(fields: Fields) -> dict[str, str]:
+    """By the name of the field that each stands for."""
+    link = fields["chain"]
+    return ({private_field(fields) or "": link["seal"]} if "seal" in link else {}) | dict(link.get("seals", {}).items())
+
+
 def _hash(fields: Fields) -> str:
     covered = fields | {"chain": {key: value for key, value in fields["chain"].items() if key not in ("hash", "salt")}}
-    if "seal" in fields["chain"]:
-        del covered[private_field(fields) or ""]
+    for name in _seals(fields):
+        del covered[name]
     return hashlib.sha256(_canonical(covered).encode()).hexdigest()
 
 
 def linked(fields: Fields, head: Head, *, late: bool = False) -> tuple[bytes, Head]:
     """The message with its link to `head`, and the new head."""
     link: Fields = {"number": head.number + 1, "previous": head.hash}
+    salt, fields = secrets.token_hex(16), fields | {"chain": link}
     if late:
         link["late"] = True
     if (name := private_field(fields)) and fields.get(name):
-        link["salt"] = secrets.token_hex(16)
-        link["seal"] = _seal(link["salt"], fields[name])
-    fields = fields | {"chain": link}
+        link |= {"salt": salt, "seal": _seal(salt, fields[name])}
+    if seals := {name: _seal(salt, fields[name]) for name in DIGESTS if fields.get(name)}:
+        link |= {"salt": salt, "seals": seals}
     link["hash"] = _hash(fields)
     return to_json(fields), Head(link["number"], link["hash"])
 
 
 def is_erased(fields: Fields) -> bool:
-    return "seal" in fields["chain"] and "salt" not in fields["chain"]
+    return "salt" not in fields["chain"] and bool(_seals(fields))
 
 
 def _blank(name: str) -> str | None:
-    return None if name == "transaction" else ""
+    return "" if name == "detail" else None
 
 
 def erased(fields: Fields) -> bytes:
-    """Without the salt, no guess of the id can be tried against the seal."""
-    name = private_field(fields) or ""
+    """Without the salt, no guess of the id, the portrait or the document can be tried against a seal."""
+    blanks = {name: _blank(name) for name in (private_field(fields) or "", *DIGESTS) if name in fields}
     link = {key: value for key, value in fields["chain"].items() if key != "salt"}
-    return to_json(fields | {name: _blank(name), "chain": link})
+    return to_json(fields | blanks | {"chain": link})
 
 
 def checked(fields: Fields) -> Head:
@@ -108,11 +117,11 @@ def checked(fields: Fields) -> Head:
     if "chain" not in fields:
         raise BrokenLink("has no link in the chain")
     try:
-        link, name = fields["chain"], private_field(fields) or ""
+        link, seals = fields["chain"], _seals(fields)
         if "salt" in link:
-            sealed = link["seal"] == _seal(link["salt"], fields[name])
+            sealed = bool(seals) and all(seal == _seal(link["salt"], fields[name]) for name, seal in seals.items())
         else:
-            sealed = "seal" not in link or fields[name] == _blank(name)
+            sealed = all(fields[name] == _blank(name) for name in seals)
         placed = isinstance(link["number"], int) and isinstance(link["previous"], str)
         if sealed and placed and link["hash"] == _hash(fields):
             return Head(link["number"], link["hash"])

@@ -1,4 +1,4 @@
-"""Takes a transaction's id, which is all that links a decision to a person, out of the record."""
+"""Takes out of the record all that links a decision to a person: its transaction id, and the hashes of two files."""
 
 import mmap
 import re
@@ -19,8 +19,9 @@ def as_stored(text: str) -> bytes:
 
 
 def _names(fields: Fields, transaction: str) -> bool:
+    """A free-running gate has no transaction ids, so a decision's own id will do."""
     if private_field(fields) != "detail":
-        return fields.get("transaction") == transaction
+        return fields.get("transaction") == transaction or (fields["id"] == transaction and "salt" in fields["chain"])
     forms = (transaction, transaction.encode("unicode_escape").decode())  # a refusal escapes what it quotes
     return any(re.search(rf"(?<![\w-]){re.escape(form)}(?![\w-])", fields["detail"]) for form in forms)
 
@@ -32,6 +33,7 @@ def erase_transaction(database: sqlite3.Connection, device: str, transaction: st
     for number, payload in database.execute(query, [as_stored(transaction), b'"command_refused"']).fetchall():
         if _names(fields := parse(payload), transaction):
             check_message(number, payload)
+            database.execute("DELETE FROM transactions WHERE id = ?", [fields.get("transaction")])
             database.execute("UPDATE messages SET payload = ? WHERE number = ?", [erased(fields), number])
             detail = f"the transaction id was erased from message {number} ({topic_of(fields)})"
             alerts.append(Alert(device=device, kind=AlertKind.TRANSACTION_ERASED, detail=detail, decision=fields["id"]))

@@ -21,7 +21,8 @@ from facegate.record.marker import has_record, read_marker
 from facegate.record.tables import FILE_NAME, explaining, snapshot
 from facegate_models.errors import InputError
 
-WITHDRAWN = "withdrawn"
+WITHDRAWN, COMMITTED = "withdrawn", "committed"
+ENDING = WITHDRAWN, "withdrawn_for", COMMITTED
 # A spreadsheet runs what starts with = + - or @, and takes 007, 1e5, 3/4, mar-1 and true for numbers, dates or truths.
 NOT_PLAIN_TEXT = re.compile(
     r"[^a-z]|(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE
@@ -33,6 +34,7 @@ COLUMNS = {
         *(WITHDRAWN, "pad.score", *(f"pad.cues.{cue}" for cue in Cues.model_fields)),
         *("morph.live", "morph.reference", "morph.differential", "capture.frames", "capture.seconds", "bundle.id"),
         *("made_by.version", "made_by.config", "made_by.profile", "made_by.camera_serial", "chain.number"),
+        *("withdrawn_for", COMMITTED, "hold_s", "portrait_sha256", "reference_sha256"),
     ),
     ALERTS: ("time", "id", "device", "kind", "state", "detail", "decision", "chain.number"),
 }
@@ -53,7 +55,7 @@ class Search:
         return (
             self.id in (None, decision["id"])
             and self.transaction in (None, decision.get("transaction"))
-            and self.outcome in (None, decision["outcome"], WITHDRAWN if decision.get(WITHDRAWN) else None)
+            and self.outcome in (None, decision["outcome"], *filter(decision.get, (WITHDRAWN, COMMITTED)))
         )
 
 
@@ -63,32 +65,33 @@ def require_record(state_dir: Path) -> Path:
     return state_dir / FILE_NAME
 
 
-def as_withdrawn(decision: Fields, reason: str) -> Fields:
-    """As the door last heard it. The pass's own reasons move to `issued`, so that the hash can still be checked."""
-    if decision["outcome"] != Outcome.BONA_FIDE:
-        return decision
-    issued = {"reasons": decision["reasons"]}
-    return decision | {"outcome": Outcome.UNDETERMINED.value, "reasons": [reason], WITHDRAWN: True, "issued": issued}
+def ending(withdrawn_for: str | None, committed: bool) -> Fields:
+    """What `history` adds to a pass, from the alerts about it."""
+    return {WITHDRAWN: withdrawn_for is not None, "withdrawn_for": withdrawn_for, COMMITTED: committed}
 
 
-def as_issued(shown: Fields) -> Fields:
-    """Undoes `as_withdrawn`, and returns anything else as it is."""
-    match shown:
-        case {"withdrawn": True, "outcome": Outcome.UNDETERMINED, "reasons": [str()], "issued": {"reasons": reasons}}:
-            rest = {key: value for key, value in shown.items() if key not in (WITHDRAWN, "issued")}
-            return rest | {"outcome": Outcome.BONA_FIDE.value, "reasons": reasons}
-    return shown
+def as_issued(shown: Fields) -> tuple[Fields, Fields | None]:
+    """A line of an export as it was hashed, and the ending that it claims."""
+    if "outcome" not in shown or WITHDRAWN not in shown:
+        return shown, None
+    rest = {key: value for key, value in shown.items() if key not in (*ENDING, "issued")}
+    match shown:  # release 0.2.0 exported a withdrawn pass as a referral
+        case {"withdrawn": True, "outcome": "undetermined", "reasons": [str(reason)], "issued": {"reasons": reasons}}:
+            return rest | {"outcome": Outcome.BONA_FIDE.value, "reasons": reasons}, ending(reason, False)
+    return rest, {key: shown[key] for key in (*ENDING, "issued") if key in shown}
 
 
-def _withdrawals(database: sqlite3.Connection, state_dir: Path) -> dict[str | None, str]:
-    """The reason for each pass that was taken back, whenever that was."""
+def _endings(database: sqlite3.Connection, state_dir: Path) -> dict[str | None, str | None]:
+    """For each pass that has one: why it was withdrawn, or None if it was committed."""
     query = "SELECT payload FROM messages WHERE topic = ? AND instr(payload, ?) ORDER BY number DESC"
-    alerts = [parse(row[0]) for row in database.execute(query, [ALERTS, AlertKind.PASS_WITHDRAWN.encode()])]
+    alerts = (parse(row[0]) for row in database.execute(query, [ALERTS, b'"kind":"pass_']))
     postponed = {alert.decision: alert.detail for alert in read_marker(state_dir).withdrawals}
-    return postponed | {each["decision"]: each["detail"] for each in alerts if each["kind"] == AlertKind.PASS_WITHDRAWN}
+    return postponed | {
+        one["decision"]: one["detail"] if one["kind"] == AlertKind.PASS_WITHDRAWN else None for one in alerts
+    }
 
 
-def _found(database: sqlite3.Connection, search: Search, withdrawals: dict[str | None, str]) -> Iterator[bytes]:
+def _found(database: sqlite3.Connection, search: Search, endings: dict[str | None, str | None]) -> Iterator[bytes]:
     choosing = (search.id, search.transaction, search.outcome) != (None, None, None)
     topics = {*search.topics, DECISIONS} if choosing else search.topics
     text = as_stored(search.id or search.transaction or "{")  # only spares the parsing of most rows
@@ -100,9 +103,12 @@ def _found(database: sqlite3.Connection, search: Search, withdrawals: dict[str |
     values = [*topics, ALERTS, text, choosing, search.since_s, search.until_s]
     for topic, time_s, payload in database.execute(query, values):
         wanted = True
-        if topic == DECISIONS and (choosing or withdrawals):
-            if (decision := parse(payload))["id"] in withdrawals:
-                payload = to_json(decision := as_withdrawn(decision, withdrawals[decision["id"]]))
+        if topic == DECISIONS and (choosing or ALERTS not in search.topics):
+            ended = (decision := parse(payload))["id"] in endings
+            if decision["outcome"] == Outcome.BONA_FIDE and (ended or decision.get("hold_s")):
+                withdrawn_for = endings.get(decision["id"])
+                decision |= ending(withdrawn_for, ended and withdrawn_for is None)
+                payload = payload if ALERTS in search.topics else to_json(decision)
             if (wanted := search.chooses(decision)) and choosing and ALERTS in search.topics:
                 chosen.add(decision["id"])
         elif choosing:
@@ -114,9 +120,12 @@ def _found(database: sqlite3.Connection, search: Search, withdrawals: dict[str |
 
 
 def find(state_dir: Path, search: Search) -> Iterator[bytes]:
-    """Messages in the order of the record, delivered or not. All but a withdrawn pass are as they were published."""
+    """Messages in the order of the record, delivered or not, and as they were published.
+
+    Without the alerts that say how it ended, a pass that was held, committed or withdrawn also has its `ending`.
+    """
     with explaining(path := require_record(state_dir)), snapshot(path) as database:
-        yield from _found(database, search, _withdrawals(database, state_dir))
+        yield from _found(database, search, _endings(database, state_dir))
 
 
 def _cell(fields: Fields, keys: list[str]) -> object:

@@ -21,10 +21,10 @@ PRUNE_BATCH = 1000  # a few milliseconds, so that pruning never holds up a decis
 PRUNE_EVERY_S = 60.0
 MIN_TRANSACTION_MEMORY_S = 86_400
 
-# A withdrawal stays while a decision shortly before it is undelivered. Otherwise that pass would stand again.
+# A withdrawal or a commit stays while a decision shortly before it is undelivered, so that the two go together.
 OLD_MESSAGES = """
 SELECT number FROM messages AS old NOT INDEXED WHERE state = 'delivered' AND number <= ? AND NOT (
-    instr(payload, CAST('"pass_withdrawn"' AS BLOB)) AND EXISTS (
+    instr(payload, CAST('"kind":"pass_' AS BLOB)) AND EXISTS (
         SELECT 1 FROM messages WHERE number BETWEEN old.number - 100 AND old.number
         AND topic = 'decision' AND state != 'delivered'
     )

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from facegate.files import open_database, stored_format
-from facegate.record.chain import BrokenLink, Head, checked, linked, parse, time_s, topic_of
+from facegate.record.chain import DIGESTS, BrokenLink, Head, checked, linked, parse, time_s, topic_of
 from facegate_models.errors import InputError
 
 FILE_NAME = "outbox.sqlite"
-FORMAT = 1
+FORMAT = 2  # a file of format 1 becomes one with its first `seals`, which release 0.2.0 would take for damage
 REPAIR_ADVICE = "the service repairs it when it runs, and so does `facegate outbox --repair`"
 LATE_BATCH = 5000  # for each commit, so that an interrupted upgrade goes on where it stopped
 
@@ -150,6 +150,8 @@ def append(database: sqlite3.Connection, payloads: Iterable[bytes]) -> None:
     head = read_place(database).head
     for fields in map(parse, payloads):
         payload, head = linked(fields, head)
+        if any(map(fields.get, DIGESTS)):
+            database.execute(f"PRAGMA user_version = {FORMAT}")
         database.execute(
             "INSERT INTO messages (number, topic, time, payload) VALUES (?, ?, ?, ?)",
             [head.number, topic_of(fields), time_s(fields), payload],

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from facegate.record.alerts import AlertKind
 from facegate.record.chain import BrokenLink, Fields, Head, checked, is_erased, parse, time_s, topic_of
-from facegate.record.history import as_issued, require_record
+from facegate.record.history import as_issued, ending, require_record
 from facegate.record.marker import read_marker
 from facegate.record.tables import Damage, explaining, is_chained, read_place, snapshot
 
@@ -41,9 +41,10 @@ class ChainCheck:
         self._unchained: list[tuple[Break, int]] = []
         self._late: set[int] = set()
         self._erased: dict[str, int] = {}
-        self._shown_withdrawn: dict[tuple[str, str], int] = {}
+        self._shown_endings: list[tuple[int, str, Fields]] = []
         self._erasures: set[str] = set()
-        self._withdrawals: set[tuple[str, str]] = set()
+        self._withdrawals: dict[str, str] = {}
+        self._commits: set[str] = set()
         self._copies: set[int] = set()
         self._oldest: tuple[int, str] | None = None
         self.latest = 0
@@ -55,7 +56,7 @@ class ChainCheck:
         number = row[0] if row else None
         try:
             shown = parse(payload)
-            fields = shown if row else as_issued(shown)
+            fields, claimed_ending = (shown, None) if row else as_issued(shown)
             if not row and "chain" not in fields:
                 self._unchained.append((Break(self.latest, f"{where} has no link in the chain"), _content(fields)))
                 return
@@ -76,8 +77,8 @@ class ChainCheck:
         self._note(fields, head.number)
         if not row and ("kind" in fields or head.number in self._late):
             self._copies.add(_content(fields))
-        if fields is not shown:
-            self._shown_withdrawn[fields["id"], shown["reasons"][0]] = head.number
+        if claimed_ending:
+            self._shown_endings.append((head.number, fields["id"], claimed_ending))
 
     def _note(self, fields: Fields, number: int) -> None:
         self.has_alerts |= "kind" in fields
@@ -88,7 +89,9 @@ class ChainCheck:
         if fields.get("kind") == AlertKind.TRANSACTION_ERASED:
             self._erasures.add(str(fields.get("decision")))
         elif fields.get("kind") == AlertKind.PASS_WITHDRAWN:
-            self._withdrawals.add((str(fields.get("decision")), str(fields.get("detail"))))
+            self._withdrawals[str(fields.get("decision"))] = str(fields.get("detail"))
+        elif fields.get("kind") == AlertKind.PASS_COMMITTED:
+            self._commits.add(str(fields.get("decision")))
         if not self._oldest or number < self._oldest[0]:
             self._oldest = number, fields["time"]
 
@@ -121,9 +124,9 @@ class ChainCheck:
         for head in (heads := set(heads)):
             self._check_head(head, after)
         self.breaks += [bare for bare, content in self._unchained if content not in self._copies]
-        for shown, number in self._shown_withdrawn.items():
-            if shown not in self._withdrawals:
-                self.breaks.append(Break(number, f"message {number} is shown as withdrawn, but no alert says so"))
+        for number, decision, shown in self._shown_endings:
+            if shown != ending(self._withdrawals.get(decision), decision in self._commits):
+                self.breaks.append(Break(number, f"message {number} shows how its pass ended, but no alert says so"))
         unaccounted = [number for erased, number in self._erased.items() if erased not in self._erasures]
         if heads:  # otherwise the alert may only lie beyond the file's end
             self.breaks += [Break(n, f"message {n} was erased without an alert") for n in unaccounted if n > after]

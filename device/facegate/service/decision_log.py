@@ -12,7 +12,7 @@ from facegate.config import SourceKind
 from facegate.decision.transaction import Transaction
 from facegate.decision.verdict import Decision, Fault, Outcome, Provenance, Reason, Verdict
 from facegate.messaging.gate_client import GateClient
-from facegate.messaging.messages import ALERT, RESULT_LIFETIME, Result
+from facegate.messaging.messages import ALERT, RESULT_LIFETIME, Result, lifetime
 from facegate.record.alerts import Alert, AlertKind, now
 from facegate.record.outbox import Outbox, StorageError
 from facegate_models.cues import WINDOW_FRAMES
@@ -88,7 +88,7 @@ class DecisionLog:
 
     def record(self, transaction: Transaction, name: str | None, tries: int) -> Result:
         """`tries` is the number of faces that were tracked for its verdict."""
-        verdict = self._verdict_of(transaction)
+        verdict = self._under_faults(transaction)
         found = list(findings(verdict))
         if not self.faults and (retries := self._failed_tries.too_many(verdict, tries)):
             found.append((AlertKind.REPEATED_FAILURES, retries))
@@ -109,9 +109,9 @@ class DecisionLog:
                 self.alert(kind, detail, decision=result.id)
             return result
         self._client.wake()
-        return Result(**dict(decision), expires=decision.time + RESULT_LIFETIME)
+        return Result(**dict(decision), expires=decision.time + lifetime(verdict.hold_s))
 
-    def _verdict_of(self, transaction: Transaction) -> Verdict:
+    def _under_faults(self, transaction: Transaction) -> Verdict:
         for fault in self.faults:
             transaction.overrule(fault)
         assert transaction.verdict
@@ -119,7 +119,7 @@ class DecisionLog:
 
     def unrecorded_result(self, transaction: Transaction, name: str | None) -> Result:
         stamp: dict[str, Any] = {"id": uuid.uuid4().hex, "epoch": None, "sequence": None, "time": now()}
-        verdict, expires = self._verdict_of(transaction), stamp["time"] + RESULT_LIFETIME
+        verdict, expires = self._under_faults(transaction), stamp["time"] + RESULT_LIFETIME
         return Result(**dict(verdict), **self._origin, **stamp, transaction=name, expires=expires)
 
     def knows(self, transaction: str) -> bool:
@@ -127,6 +127,16 @@ class DecisionLog:
         with contextlib.suppress(StorageError):
             return transaction in self._transactions or self._outbox.knows_transaction(transaction)
         return True
+
+    def commit(self, transaction: Transaction, passed: Result) -> None:
+        """A pass that cannot be recorded as committed is withdrawn instead."""
+        try:
+            if not self.faults:
+                self._store_alerts(self._new_alert(AlertKind.PASS_COMMITTED, "the door opens", decision=passed.id))
+        except StorageError as error:
+            self.raise_fault(Fault.STORAGE, str(error))
+        self._under_faults(transaction)
+        transaction.commit()
 
     def withdrawn(self, result: Result, reason: str) -> None:
         """Records that a pass was taken back. Tell the door first, since this waits for the disk."""
@@ -150,7 +160,8 @@ class DecisionLog:
 
     def _new_alert(self, kind: AlertKind | Fault, detail: str, **fields: Any) -> Alert:
         alert = Alert(device=self._device, kind=kind, detail=detail, **fields)
-        log.warning("alert %s%s: %s", kind, "" if alert.state == "event" else f" {alert.state}", detail)
+        level = logging.INFO if kind == AlertKind.PASS_COMMITTED else logging.WARNING
+        log.log(level, "alert %s%s: %s", kind, "" if alert.state == "event" else f" {alert.state}", detail)
         return alert
 
     def alert(self, kind: AlertKind | Fault, detail: str, **fields: Any) -> None:

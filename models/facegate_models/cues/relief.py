@@ -155,6 +155,11 @@ class DepthProbes:
         return bool(self.enough and Fit.of(*self.relief_mm().T[:2]).agreement > CLEAR_AGREEMENT)
 
 
+def has_relief(tracked: TrackedFrame) -> bool:
+    """Whether this one frame has a face's depth, which a picture of the face lacks."""
+    return tracked.has_depth and DepthProbes(tracked.frame, tracked.face).face_like
+
+
 class MeanSurface:
     """Averages over frames, which takes out the sensor's noise."""
 

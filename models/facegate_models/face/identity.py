@@ -13,13 +13,13 @@ from enum import Enum, auto
 from facegate_models.face.likeness import Gallery, Look, frontal_map, frontal_view
 from facegate_models.face.quality import Flaw, Quality
 from facegate_models.face.tracker import MAX_GAP_S, Face
+from facegate_models.face.views import THUMBNAIL
 from facegate_models.frame import Array, Frame
 
 SAME = 0.78  # likeness; simulated masks in their wearers' light reach 0.72, and real strangers in one studio 0.68
 UNLIKE = 0.42  # a grimace stays above this, and a hand or a stranger mostly falls below
-CUT = 0.72  # neighbouring frames that are only this alike, against the pair before, are a break
-TURN_DEG, TURN_S = 6, 0.4  # unless the head is turning: a cut changes the pose once, and a turn twice in this time
-JUMP = 0.45  # no turn excuses less than this; two people's patterns agree by up to 0.43
+CUT = 0.72  # neighbouring frames only this alike, against the pair before, are a break; strangers reach 0.56
+TURN_DEG, TURN_STEP, TURN_TONE = 10, 0.3, 0.03  # unless it is a quick turn; two real people's tones differ by 0.05
 PATIENCE_S = 1.5  # of usable frames, for a look to come back after a grimace or a glance
 STRANGER_PATIENCE_S = 0.35  # likewise, for a face that has been unlike throughout, at a pose that the look has had
 MIN_CLARITY = 0.5  # a noisier picture gets no further allowance
@@ -66,33 +66,34 @@ class Steadiness:
     def __init__(self) -> None:
         self._frontal: Array | None = None
         self._before: Look | None = None
-        self._pose_deg, self._turned_s = (0.0, 0.0), deque([-math.inf] * 2, maxlen=2)
+        self._pose_deg = 0.0, 0.0
         self._steps: deque[float] = deque(maxlen=CLARITY_FRAMES)
-        self.cut_s = math.inf
-        """When there was a cut that no turn of the head has explained. It is long ago for one that none can."""
 
     @property
     def clarity(self) -> float:
         """The upper quartile of the correlation between neighbouring frames, since motion only lowers it."""
         return max(sorted(self._steps)[len(self._steps) * 3 // 4], MIN_CLARITY) if self._steps else 1.0
 
-    def see(self, time_s: float, face: Face, *, usable: bool) -> Look | None:
+    def see(self, tracked: TrackedFrame, *, usable: bool) -> tuple[Look | None, bool]:
+        """Its look if it is usable, and whether that follows from the frame before."""
+        face, before, earlier_map = tracked.face, self._before, self._frontal
+        turn_deg = math.dist(self._pose_deg, pose_deg := (face.yaw_deg, face.pitch_deg))
+        self._pose_deg = pose_deg
         if face.fresh or self._frontal is None:
-            self._frontal, pose_deg = frontal_map(face), (face.yaw_deg, face.pitch_deg)
-            if not face.after_break and math.dist(pose_deg, self._pose_deg) > TURN_DEG:
-                self._turned_s.append(time_s)
-            self._pose_deg = pose_deg
-        before, self._before = self._before, Look.of(frontal_view(face, self._frontal)) if usable else None
-        if before and self._before:
-            step = float(before.pattern @ self._before.pattern)
-            if step < CUT * max(self._steps[-1] if self._steps else 0, MIN_CLARITY):
-                self.cut_s = min(self.cut_s, time_s)
-            if step < JUMP * self.clarity:
-                self.cut_s = -math.inf
-            if time_s - min(self._turned_s[0], self.cut_s) <= TURN_S:
-                self.cut_s = math.inf
-            self._steps.append(step)
-        return self._before
+            self._frontal = frontal_map(face)
+        self._before = seen = Look.of(frontal_view(face.thumbnail, self._frontal)) if usable else None
+        if before is None or seen is None or earlier_map is None:
+            return seen, False
+        step, least = (
+            float(before.pattern @ seen.pattern),
+            CUT * max(self._steps[-1] if self._steps else 0, MIN_CLARITY),
+        )
+        if step < least and face.fresh:  # the view of a turning head jumps when the mesh catches up with it
+            followed = face.thumbnail if face.followed is None else THUMBNAIL.cut(tracked.frame.color, face.followed)
+            step = max(step, float(before.pattern @ Look.of(frontal_view(followed, earlier_map)).pattern))
+        self._steps.append(step)
+        turned = turn_deg > TURN_DEG and step > TURN_STEP and math.dist(before.tone, seen.tone) < TURN_TONE
+        return seen, (step >= least or turned) and not face.after_break
 
 
 class Identity:
@@ -118,35 +119,34 @@ class Identity:
         self._gallery: Gallery | None = None
         self._look = next(self._numbers)
         self._settle()
-        self._lost = True
+        self._broken = True
 
     def _settle(self) -> None:
         self._waiting: deque[TrackedFrame] = deque(maxlen=MAX_WAITING)
-        self._doubt_s, self._steadiness.cut_s = 0.0, math.inf
-        self._lost, self._plainly_unlike = False, True
+        self._doubt_s, self._plainly_unlike = 0.0, True
+        self._broken = False  # since the last frame that showed this person
 
     def _claimed(self, claim: Claim) -> bool:
         return claim is Claim.LOOK or (claim is Claim.PERSON and self._own_frames >= CLAIM_FRAMES)
-
-    @property
-    def _broken(self) -> bool:
-        """There has been a break since the last frame that matched."""
-        return self._lost or self._steadiness.cut_s < math.inf
 
     def update(self, tracked: TrackedFrame, claim: Claim) -> TrackedFrame:
         """The same frame, with its look and whether it shows that."""
         time_s, usable = tracked.frame.time_s, set(tracked.flaws) <= {Flaw.NO_DEPTH, Flaw.SECOND_FACE}
         elapsed_s, self._time_s = min(max(time_s - self._time_s, 0), MAX_GAP_S), time_s
+        if tracked.face.after_break and claim is Claim.PERSON and not self._claimed(claim):
+            self._forget()
+            self._end_look()
         self.track, self.counted = self.track or next(self._numbers), []
-        self._lost |= tracked.face.after_break or not usable
-        if (seen := self._steadiness.see(time_s, tracked.face, usable=usable)) is None:
+        seen, follows = self._steadiness.see(tracked, usable=usable)
+        self._broken |= not follows
+        if seen is None:
             return replace(tracked, look=self._look, confirmed=False)
         likeness = self._gallery.likeness(seen, self._steadiness.clarity) if self._gallery else 0
-        self._own_frames += not (tracked.flaws or self.stranger_frames)
+        self._own_frames += not tracked.flaws
         if self._gallery and likeness >= SAME:
             return self._confirm(tracked, seen, self._gallery)
         hidden = likeness < UNLIKE and self._gallery is not None and self._gallery.view_at(tracked.face) is not None
-        self._lost, self._plainly_unlike = self._lost or hidden, self._plainly_unlike and hidden
+        self._broken, self._plainly_unlike = self._broken or hidden, self._plainly_unlike and hidden
         if self._broken:
             self._compare(seen)
         self._doubt_s += elapsed_s
@@ -169,7 +169,7 @@ class Identity:
         """Ends a break if this is the person who was there before it. No frame that was waiting will count."""
         self._waiting.clear()
         if any(one.likeness(seen, self._steadiness.clarity) >= SAME for one in self._memory):
-            self._lost, self._steadiness.cut_s, self._plainly_unlike = False, math.inf, False
+            self._broken = self._plainly_unlike = False
 
     def _remember(self, tracked: TrackedFrame, seen: Look) -> None:
         if not 0 <= self._time_s - self._remembered_s < REMEMBER_EVERY_S:

@@ -57,8 +57,8 @@ def frontal_map(face: Face) -> Array:
     return places
 
 
-def frontal_view(face: Face, places: Array) -> Array:
-    return cv2.remap(face.thumbnail, places, None, cv2.INTER_LINEAR)
+def frontal_view(thumbnail: Array, places: Array) -> Array:
+    return cv2.remap(thumbnail, places, None, cv2.INTER_LINEAR)
 
 
 def pattern(front: Array) -> Array:

@@ -25,7 +25,7 @@ REFERENCES = {
     "blend": Reference(Document(differential=0.9), 0.1),
     "stranger": Reference(Document(who="a stranger"), 0.1),
     "nan": Reference(Document(), math.nan),
-    "unreadable": Reference.awaited(),
+    "awaited": Reference.awaited(),
 }
 
 
@@ -146,8 +146,8 @@ def test_free_running(script, expected):
         (["morph", sight()], [("undetermined", "morph_suspected")]),
         (["blend", sight()], [("undetermined", "morph_suspected")]),
         (["stranger", sight()], [("undetermined", "reference_mismatch")]),
-        (["unreadable", sight()], [("undetermined", "reference_unreadable")]),
-        (["unreadable", sight(shape=SHEET), REFERENCES["morph"]], [("attack", "flat_face")]),
+        (["awaited", sight()], [("undetermined", "reference_missing")]),
+        (["awaited", sight(shape=SHEET), REFERENCES["morph"]], [("attack", "flat_face")]),
         (["nan", sight()], [("undetermined", "internal_fault")]),
         ([None, sight(400, who=None)], [("undetermined", "no_face")]),
         ([None, sight(20, shape=SHEET), sight(who=2)], [("attack", "flat_face")]),
@@ -180,12 +180,12 @@ def test_unsure_frames_raise_no_alarm_against_the_face_before_them():
 
 @pytest.mark.parametrize("frames", [3, 14, 100])
 def test_a_pulse_that_was_found_is_not_lost_while_the_reference_is_read(frames):
-    script = "unreadable", sight(), sight(frames, pulse=False), REFERENCES["own"], sight(1, pulse=False)
+    script = "awaited", sight(), sight(frames, pulse=False), REFERENCES["own"], sight(1, pulse=False)
     assert outcomes(*script, free_running=False) == [("bona_fide",)]
 
 
 def test_a_doubt_that_comes_while_the_reference_is_read_leaves_the_traveller_the_rest_of_their_time():
-    script = "unreadable", sight(), sight(3, shape=UNCLEAR), REFERENCES["own"], sight(1, shape=UNCLEAR), sight(20)
+    script = "awaited", sight(), sight(3, shape=UNCLEAR), REFERENCES["own"], sight(1, shape=UNCLEAR), sight(20)
     assert outcomes(*script, free_running=False) == [("bona_fide",)]
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from doubles.service import Playing, playing_service, running
 from facegate.gate import Gate, Policy
-from facegate.messaging import door as door_module
+from facegate.messaging import door_exchange
 from facegate.messaging.door import Door
 from facegate.messaging.messages import ReferenceScan
 from facegate.record.alerts import encode
@@ -143,7 +143,7 @@ def test_no_face_is_sent_unasked_for_an_attack_or_for_a_withdrawn_pass(serve, fe
 
 @pytest.mark.parametrize(("source", "cause"), [("camera", "ACL"), ("recording", "not a camera")])
 def test_the_door_names_the_cause_of_a_pass_without_a_face(door, observer, monkeypatch, source, cause):
-    monkeypatch.setattr(door_module, "ENROLMENT_WAIT_S", 0.1)
+    monkeypatch.setattr(door_exchange, "ENROLMENT_WAIT_S", 0.1)
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(door.enrol)
         observer.send("result", encode(result(observer.wait("command", enrol=True)[0]["transaction"], source=source)))

@@ -8,7 +8,7 @@ import pytest
 
 from doubles.service import settable_clock, start
 from facegate.decision.verdict import Reason
-from facegate.messaging import door
+from facegate.messaging import door_exchange
 from facegate.messaging.door import Door, read_scan
 from facegate.messaging.inbox import parse_command
 from facegate.messaging.messages import MAX_SCAN_BYTES, Portrait, Start
@@ -23,9 +23,9 @@ def ask(broker, observer):
     """Starts a transaction, and gives its id and the door's coming answer."""
     with ThreadPoolExecutor() as pool:
 
-        def start(timeout_s=20.0):
+        def start(timeout_s=20.0, **terms):
             before = len([command for command in observer.heard("command") if command["action"] == "start"])
-            answer = pool.submit(Door(broker.config("door-07"), DEVICE).admit, timeout_s=timeout_s)
+            answer = pool.submit(Door(broker.config("door-07"), DEVICE).admit, timeout_s=timeout_s, **terms)
             return observer.wait("command", before + 1, action="start")[-1]["transaction"], answer
 
         yield start
@@ -135,11 +135,70 @@ def test_a_clock_that_is_set_back_does_not_revive_a_pass_that_was_held_up(ask, b
 
 
 def test_a_pass_does_not_count_once_the_gate_has_been_away(ask, broker, observer, monkeypatch):
-    monkeypatch.setattr(door, "PROMPT_ANSWER_S", 0)  # the door goes on listening
+    monkeypatch.setattr(door_exchange, "PROMPT_ANSWER_S", 0)  # the door goes on listening
     transaction, answer = ask()
     observer.send("result", encode(result(transaction)))
     observer.send("status", "offline")
     observer.send("status", "online")
     wait_for(lambda: observer.heard("status") == ["offline", "online"])
-    monkeypatch.setattr(door, "PROMPT_ANSWER_S", 60)
+    monkeypatch.setattr(door_exchange, "PROMPT_ANSWER_S", 60)
     assert not answer.result().open
+
+
+def test_an_admission_closes_when_its_pass_is_withdrawn_later(ask, observer):
+    transaction, answer = ask(hold_s=30)
+    observer.send("result", encode(passed := result(transaction, hold_s=30, expires=now() + timedelta(seconds=30))))
+    admission = answer.result()
+    assert admission.open
+    observer.send("result", encode(passed.withdrawal("face_lost")))
+    wait_for(lambda: not admission.open)
+    assert (admission.cause, admission.result.reasons, bool(admission)) == (
+        "the pass was withdrawn",
+        ("face_lost",),
+        False,
+    )
+    assert not admission.commit().open and not [
+        each for each in observer.heard("command") if each["action"] == "commit"
+    ]
+
+
+@pytest.mark.parametrize("trouble", ["expired", "offline", "broker", "cancelled"])
+def test_an_admission_stays_closed_once_nobody_can_vouch_for_it(ask, broker, observer, trouble):
+    with settable_clock() as set_clock:
+        transaction, answer = ask(hold_s=30)
+        observer.send("result", encode(result(transaction, hold_s=30, expires=now() + timedelta(seconds=30))))
+        admission = answer.result()
+        assert admission.open
+        {
+            "expired": lambda: set_clock(31),
+            "offline": lambda: observer.send("status", "offline"),
+            "broker": broker.stop,
+            "cancelled": admission.cancel,
+        }[trouble]()
+        wait_for(lambda: not admission.open)
+        set_clock(-31)
+        assert not admission.commit().open
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [({"committed": True}, ""), ({"committed": False, "outcome": "undetermined"}, "undetermined"), (None, "no answer")],
+)
+def test_only_a_fresh_yes_opens_after_a_commit(ask, observer, monkeypatch, fields, cause):
+    monkeypatch.setattr(door_exchange, "COMMIT_WAIT_S", 30 if fields else 0.1)
+    transaction, answer = ask(hold_s=30)
+    observer.send("result", encode(result(transaction, hold_s=30, expires=now() + timedelta(seconds=30))))
+    with ThreadPoolExecutor() as pool:
+        committed = pool.submit(lambda: answer.result().commit().cause)
+        observer.wait("command", action="commit", transaction=transaction)
+        if fields:
+            observer.send("result", encode(result(transaction, hold_s=30, **fields)))
+    assert cause in committed.result() and bool(cause) == bool(committed.result())
+
+
+def test_a_portrait_or_a_document_with_another_hash_is_not_the_judged_one(ask, observer):
+    transaction, answer = ask()
+    passed = result(transaction, portrait_sha256="0" * 64, reference_sha256="0" * 64)
+    observer.send("portrait", encode(Portrait(id=passed.id, transaction=transaction, jpeg=b"\xff\xd8\xff")))
+    observer.send("result", encode(passed))
+    assert (answer.result().portrait, answer.result().cause) == (None, "the gate judged another document")

@@ -22,12 +22,14 @@ from rigs.brokers import DEVICE
 from rigs.examples import decision, verdict
 
 PERSON = "passport-X1234567"
+DIGESTS = {"portrait_sha256": "ab" * 32, "reference_sha256": "cd" * 32}
+WITH_DIGESTS = verdict().model_copy(update=DIGESTS)
 
 
 @pytest.fixture
 def state(tmp_path):
     """1: a pass. 2, 3: an attack. 4, 5: a withdrawn pass. 6: a refusal. 7: a referral."""
-    attack, taken_back = decision(2, verdict("attack"), transaction="b"), decision(3, transaction=PERSON)
+    attack, taken_back = decision(2, verdict("attack"), transaction="b"), decision(3, WITH_DIGESTS, transaction=PERSON)
     fill(
         state := tmp_path / "state",
         decision(1, transaction="a"),
@@ -55,9 +57,10 @@ def export(state, change=lambda messages: messages):
     [
         ([], [1, 2, 4, 7]),
         (["--alerts"], [3, 5, 6]),
-        (["--outcome", "bona_fide"], [1]),
+        (["--outcome", "bona_fide"], [1, 4]),
         (["--outcome", "withdrawn"], [4]),
-        (["--outcome", "undetermined"], [4, 7]),
+        (["--outcome", "undetermined"], [7]),
+        (["--outcome", "withdrawn", "--all"], [4, 5]),
         (["--outcome", "attack", "--all"], [2, 3]),
         (["--transaction", "a"], [1]),
         (["--transaction", PERSON, "--alerts"], [5]),
@@ -71,15 +74,15 @@ def test_search(state, options, found):
     assert numbers(state, *options) == found
 
 
-def test_a_withdrawn_pass_is_found_by_its_id_with_its_cause(state):
+def test_a_withdrawn_pass_is_shown_as_issued_with_its_withdrawal_beside_it(state):
     (shown,) = history(state, "--transaction", PERSON)
-    assert (shown["outcome"], shown["reasons"], shown["withdrawn"]) == ("undetermined", ["face_lost"], True)
+    assert (shown["outcome"], shown["withdrawn"], shown["withdrawn_for"]) == ("bona_fide", True, "face_lost")
     assert numbers(state, "--id", shown["id"], "--all") == [4, 5]
     assert numbers(state, "--id", history(state, "--alerts")[2]["id"], "--alerts") == [6]
     rows = list(csv.DictReader(io.StringIO(facegate("history", "--state-dir", state, "--csv").stdout)))
-    assert [(row["outcome"], row["withdrawn"], row["pad.score"]) for row in rows[::2]] == [
-        ("bona_fide", "", "0.1"),
-        ("undetermined", "true", "0.1"),
+    assert [(row["outcome"], row["withdrawn"], row["withdrawn_for"]) for row in rows[::2]] == [
+        ("bona_fide", "", ""),
+        ("bona_fide", "true", "face_lost"),
     ]
 
 
@@ -119,6 +122,8 @@ def replace(old, new):
     [
         (replace('"outcome":"attack"', '"outcome":"bona_fide"'), "message 2 was altered"),
         (replace('"transaction":"b"', '"transaction":"c"'), "message 2 was altered"),
+        (replace("ab" * 32, "ba" * 32), "message 4 was altered"),
+        (replace(f'"{"cd" * 32}"', "null"), "message 4 was altered"),
         (replace('"chain"', '"other"') + " WHERE number = 3", "message 3 has no link in the chain"),
         ("UPDATE messages SET payload = 7 WHERE number = 3", "message 3 is not a readable decision or alert"),
         ("UPDATE messages SET time = 0 WHERE number = 2", "message 2 was moved, or filed under another time or topic"),
@@ -162,8 +167,8 @@ JSON = st.recursive(st.none() | st.booleans() | st.integers() | st.text(max_size
 @given(st.data(), JSON)
 @settings(derandomize=True, max_examples=300)
 def test_no_field_can_change_unseen(data, value):
-    fields = parse(linked(parse(encode(decision(transaction="a"))), Head())[0])
-    part = data.draw(st.sampled_from([fields, fields["chain"], fields["pad"]]))
+    fields = parse(linked(parse(encode(decision(1, WITH_DIGESTS, transaction="a"))), Head())[0])
+    part = data.draw(st.sampled_from([fields, fields["chain"], fields["chain"]["seals"], fields["pad"]]))
     key = data.draw(st.sampled_from([*part, "new"]))
     if repr(part.get(key, ...)) != repr(value):
         part[key] = value
@@ -171,11 +176,37 @@ def test_no_field_can_change_unseen(data, value):
             checked(parse(json.dumps(fields).encode()))
 
 
-def test_the_hash_follows_the_formula_in_the_docs(state):
-    message = history(state)[0]
-    digest, salt = message["chain"].pop("hash"), message["chain"].pop("salt")
-    assert hashlib.sha256((salt + message.pop("transaction")).encode()).hexdigest() == message["chain"]["seal"]
-    assert hashlib.sha256(json.dumps(message, sort_keys=True, separators=(",", ":")).encode()).hexdigest() == digest
+def test_every_exported_message_has_its_hash_by_the_formula_in_the_docs(state):
+    def sha256(text):
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    for message in history(state, "--all"):
+        link = message["chain"]
+        digest, salt, seals = link.pop("hash"), link.pop("salt", ""), dict(link.get("seals", {}))
+        seals |= {"transaction" if "outcome" in message else "detail": link["seal"]} if "seal" in link else {}
+        assert {name: sha256(salt + message.pop(name)) for name in seals} == seals
+        assert sha256(json.dumps(message, sort_keys=True, separators=(",", ":"))) == digest
+
+
+@pytest.mark.parametrize(
+    "forgery", [{}, {"withdrawn": False, "withdrawn_for": None}, {"withdrawn_for": "cancelled"}, {"committed": True}]
+)
+def test_the_ending_beside_a_pass_must_be_what_its_alerts_say(state, forgery):
+    listed = [each | forgery if "withdrawn" in each else each for each in history(state)]
+    assert verify(state, export(state, lambda _: [*listed, *history(state, "--alerts")]))[0] == bool(forgery)
+
+
+def test_the_record_says_whether_a_held_pass_was_committed(tmp_path):
+    opened, lapsed = (decision(number, verdict().model_copy(update={"hold_s": 10})) for number in (1, 2))
+    fill(tmp_path, opened, Alert(device=DEVICE, kind="pass_committed", detail="", decision=opened.id), lapsed)
+    assert [(each["committed"], each["withdrawn"]) for each in history(tmp_path)] == [(True, False), (False, False)]
+    assert numbers(tmp_path, "--outcome", "committed") == [1]
+
+
+def test_a_free_running_gates_portrait_hash_is_erased_by_its_decisions_id(tmp_path):
+    fill(tmp_path, passed := decision(1, WITH_DIGESTS))
+    assert facegate("history", "--state-dir", tmp_path, "--erase", passed.id).exit_code == 0
+    assert (history(tmp_path)[0]["portrait_sha256"], verify(tmp_path)[0]) == (None, 0)
 
 
 def test_an_erased_transaction_is_gone_from_every_file_and_the_chain_still_verifies(state):
@@ -189,7 +220,7 @@ def test_an_erased_transaction_is_gone_from_every_file_and_the_chain_still_verif
         bystander.execute("SELECT * FROM gate").fetchall()
         assert "from 2 messages" in facegate("history", "--state-dir", state, "--erase", PERSON).stdout
         left = b"".join(file.read_bytes() for file in state.iterdir())
-    assert (PERSON.encode() in left, salt.encode() in left) == (False, False)
+    assert not [secret for secret in (PERSON, salt, *DIGESTS.values()) if secret.encode() in left]
     assert [each["transaction"] for each in history(state)] == ["a", "b", None, "' OR 1=1 --"]
     assert [each["kind"] for each in history(state, "--alerts")][-2:] == ["transaction_erased"] * 2
     assert verify(state, "--head", head)[0] == verify(state, export(state), "--head", head)[0] == 0

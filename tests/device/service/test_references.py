@@ -69,7 +69,7 @@ def test_capture_starts_at_once_and_the_pass_waits_for_the_reference(serve, obse
         wait_for(lambda: feed.played)
         assert service.decisions == 0
         worker.resume()
-        wait_for(lambda: service._reading is None)
+        wait_for(lambda: service._transactions._reading is None)
         feed.load(person[120:])
         feed.started = True
         (result,) = observer.wait("result", withdrawn=False)
@@ -97,7 +97,7 @@ def test_the_door_and_the_log_are_told_the_cause_and_the_worker_is_replaced(serv
         (first,) = workers()
         first.suspend()
         observer.send("command", with_reference(b"ply"))
-        wait_for(lambda: service._reading and not service._references._waiting)
+        wait_for(lambda: service._transactions._reading and not service._transactions.references._waiting)
         first.kill()
         assert observer.wait("result")[0]["detail"] == "the reference: its reader died (Killed)"
         greedy = ReferenceScan(format="glb", data=hostile("instances_past_the_limit.glb"))

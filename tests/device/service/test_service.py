@@ -135,7 +135,7 @@ def test_a_deciding_frame_that_is_slow_to_score_does_not_withdraw_its_own_pass(s
 def test_morphs_repeated_failures_and_drift_raise_alerts(commanded, camera, observer):
     for count, (held, shown) in enumerate([({}, {"live": 0.8}), ({"score": 0.9}, {}), *[({"who": 2}, {})] * 2], 1):
         observer.send("command", start(reference=document(**held)))
-        wait_for(lambda: is_open(commanded) and not commanded._reading)
+        wait_for(lambda: is_open(commanded) and not commanded._transactions._reading)
         camera.show(*traveller(**shown))
         decisions = observer.wait("decision", count)
     drifts = [Drift("blur", "clean the lens")]

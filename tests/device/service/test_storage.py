@@ -267,10 +267,10 @@ def test_a_withdrawal_outlasts_a_storage_fault_and_a_restart(gate):
         drained(gate)
         outlasting.enter_context(locked(gate.state))
         service._decision_log.withdrawn(result("a", id=passed.id), "face_lost")
-    assert history(gate.state, "--outcome", "bona_fide") == []
+    assert [each["withdrawn"] for each in history(gate.state)] == [True]
     with gate.serve():
         wait_for(lambda: history(gate.state, "--alerts", "--id", passed.id))
-    assert [each["reasons"] for each in history(gate.state, "--outcome", "withdrawn")] == [["face_lost"]]
+    assert [each["withdrawn_for"] for each in history(gate.state, "--outcome", "withdrawn")] == ["face_lost"]
     assert verify(gate.state)[0] == 0
 
 

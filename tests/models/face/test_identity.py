@@ -59,8 +59,9 @@ def test_a_transaction_belongs_to_its_first_person(bundle, person, empty_frames)
     assert transaction(bundle, in_turn(person[:25], nobody, person)) == ("bona_fide",)
 
 
-def test_someone_who_only_crosses_the_picture_has_no_claim(bundle, person):
-    passer_by, nobody = simulate("bona_fide", 7, 4), itertools.islice(empty_gate(), 40)
+@pytest.mark.parametrize("empty_frames", [6, 40])
+def test_someone_who_only_crosses_the_picture_has_no_claim(bundle, person, empty_frames):
+    passer_by, nobody = simulate("bona_fide", 7, 4), itertools.islice(empty_gate(), empty_frames)
     assert transaction(bundle, in_turn(passer_by, nobody, person)) == ("bona_fide",)
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from pydantic_core import from_json, to_json
 
 from facegate.decision.verdict import Outcome
-from facegate.record.chain import erased
+from facegate.record.chain import DIGESTS, erased
 from facegate.web.dashboard.heard import HeardDecision
 from facegate.web.dashboard.store import DAY_S
 
@@ -37,6 +37,7 @@ class KeptDecision:
     time_ms: int
     payload: bytes
     withdrawn_for: str | None
+    committed: bool
     mark: str | None
 
     @cached_property
@@ -79,7 +80,9 @@ def is_kept(database: sqlite3.Connection, device: str, decision_id: str) -> bool
 
 def _without_transaction(payload: bytes) -> bytes:
     fields = from_json(payload)
-    return erased(fields) if isinstance(fields.get("chain"), dict) else to_json(fields | {"transaction": None})
+    if isinstance(fields.get("chain"), dict):
+        return erased(fields)
+    return to_json(fields | {name: None for name in ("transaction", *DIGESTS) if name in fields})
 
 
 def _pack(database: sqlite3.Connection, device: str, time_ms: int, payload: bytes) -> bytes:
@@ -119,13 +122,14 @@ def set_mark(database: sqlite3.Connection, kept: KeptDecision, mark: str) -> Non
 
 def _load(database: sqlite3.Connection, column: str, value: int) -> KeptDecision | None:
     query = f"""
-        SELECT number, key, device, time_ms, packed, (SELECT reason FROM withdrawals WHERE key = decisions.key), mark
+        SELECT number, key, device, time_ms, packed, (SELECT reason FROM withdrawals WHERE key = decisions.key),
+            EXISTS (SELECT 1 FROM commits WHERE key = decisions.key), mark
         FROM decisions WHERE {column} = ?"""
     if not (row := database.execute(query, [value]).fetchone()):
         return None
-    number, key, device, time_ms, packed, withdrawn_for, mark = row
+    number, key, device, time_ms, packed, withdrawn_for, committed, mark = row
     payload = zlib.decompressobj(WINDOW_BITS, _sample(database, device, time_ms) or b"").decompress(packed)
-    return KeptDecision(number, key, device, time_ms, payload, withdrawn_for, mark)
+    return KeptDecision(number, key, device, time_ms, payload, withdrawn_for, bool(committed), mark)
 
 
 def get(database: sqlite3.Connection, device: str, decision_id: str) -> KeptDecision | None:

@@ -37,6 +37,7 @@ class HeardDecision(Heard):
     capture: CaptureLength
     bundle: BundleInfo
     lane: str | None = None
+    hold_s: float = 0
     limits: Limits | None = None
     made_by: Provenance | None = None
 

@@ -96,6 +96,8 @@ def _alert(database: sqlite3.Connection, device: str, payload: bytes) -> bool:
     (source,) = database.execute(query, [key, device]).fetchone()
     if alert.kind == AlertKind.PASS_WITHDRAWN and alert.decision:  # routine: a quick traveller causes one
         added = database.execute("INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?)", [key, time_s, alert.detail])
+    elif alert.kind == AlertKind.PASS_COMMITTED and alert.decision:
+        added = database.execute("INSERT OR IGNORE INTO commits VALUES (?, ?)", [key, time_s])
     else:
         urgent = codes.alert(alert.kind).urgent
         added = database.execute(

@@ -13,7 +13,6 @@ from pathlib import Path
 from facegate.files import open_database, stored_format
 
 FILE_NAME = "dashboard.sqlite"
-FORMAT = 2
 FLEET = ""  # in place of a device, in the rows that sum over all of them
 HOUR_S, DAY_S = 3600, 86_400
 KEEP_S = 7 * DAY_S
@@ -107,6 +106,14 @@ CREATE INDEX marks_of_decision ON marks (key);
 CREATE INDEX mark_age ON marks (time)
 """
 
+FORMAT_3 = """
+CREATE TABLE commits (key INTEGER PRIMARY KEY, time REAL);
+CREATE INDEX commit_age ON commits (time)
+"""
+
+FORMATS = (FORMAT_1, FORMAT_2, FORMAT_3)  # each adds to the one before
+FORMAT = len(FORMATS)
+
 _SOURCES = "source IN (SELECT source FROM totals)"
 _OUTCOMES = f"{_SOURCES} AND outcome IN (SELECT outcome FROM totals)"
 _REASONS = f"{_SOURCES} AND reason IN (SELECT label FROM counters WHERE name = 'reasons')"
@@ -116,6 +123,7 @@ EXPIRED = {  # each table's key, and a condition that names the leading columns 
     "decisions_by_reason": ("source, reason, time_ms, number", f"{_REASONS} AND time_ms < 1000 * :oldest"),
     "decisions": ("number", f"{_OUTCOMES} AND time_ms < 1000 * :oldest"),
     "withdrawals": ("key", "time < :oldest"),
+    "commits": ("key", "time < :oldest"),
     "seen": ("device, id", "time < :oldest"),
     "alerts": ("rowid", f"urgent IN (0, 1) AND time < :oldest AND ({_DONE_WITH})"),
     "marks": ("rowid", "time < :long_ago"),
@@ -135,9 +143,9 @@ class Store:
 
     def __init__(self, state_dir: Path) -> None:
         self._path, self._lock = state_dir / FILE_NAME, threading.Lock()
-        self.database = open_database(self._path, f"{FORMAT_1}; {FORMAT_2}", FORMAT)
-        if stored_format(self.database, self._path, FORMAT) == 1:
-            self.database.executescript(f"BEGIN; {FORMAT_2}; PRAGMA user_version = {FORMAT}; COMMIT")
+        self.database = open_database(self._path, "; ".join(FORMATS), FORMAT)
+        if upgrades := "; ".join(FORMATS[stored_format(self.database, self._path, FORMAT) :]):
+            self.database.executescript(f"BEGIN; {upgrades}; PRAGMA user_version = {FORMAT}; COMMIT")
         self.database.execute(f"PRAGMA cache_size = -{WRITER_CACHE_KIB}")
         self.database.execute("PRAGMA secure_delete = ON")  # an erased or expired transaction id leaves no trace
         self.id: str = self.database.execute("SELECT id FROM dashboard").fetchone()[0]

@@ -166,3 +166,19 @@ def test_any_text_from_a_gate_reaches_every_page_as_text(shared, text, moment):
             response = client.get(path, query_string=query)
             assert (response.status_code, "<img" in response.text) == (200, False)
         assert "&lt;img" in response.text
+
+
+def test_a_pass_is_shown_as_issued_with_how_it_ended_and_its_hashes_are_erased_with_its_id(board, client):
+    board.take(*(decided(number, hold_s=10, reference_sha256="cd" * 32) for number in (1, 2, 3)))
+    board.take(alerted("pass_committed", decision="d1"), alerted("pass_withdrawn", "face_lost", decision="d2"))
+    pages = [text_of(client.get(f"/decision?gate={DEVICE}&id=d{number}")) for number in (1, 2, 3)]
+    for page, ending in zip(pages, ["Pass committed", "Pass withdrawn: Face left", "Not committed"], strict=True):
+        assert ending in page and '"outcome": "bona_fide"' in page and "cd" * 32 in page
+    assert re.findall(r"Committed|Withdrawn|Not committed", client.get("/decisions").text) == [
+        "Not committed",
+        "Withdrawn",
+        "Committed",
+    ]
+    assert board.database.execute("SELECT count(*) FROM alerts").fetchone() == (0,)
+    board.take(alerted("transaction_erased", decision="d1"))
+    assert "cd" * 32 not in client.get(f"/decision?gate={DEVICE}&id=d1").text

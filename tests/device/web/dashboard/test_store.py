@@ -216,6 +216,7 @@ def test_each_thing_expires_at_its_own_age_and_totals_never_do(board, clock, mon
     monkeypatch.setattr(store, "PRUNE_BATCH", 2)
     board.take(*(decided(number, "attack", "flat_face") for number in range(1, 6)))
     board.take(alerted(), alerted(detail="unseen"), alerted("clock_jump"), alerted("pass_withdrawn", decision="d1"))
+    board.take(alerted("pass_committed", decision="d2"))
     mark(board, "d1", "genuine")
     with board.store.writing() as database:
         alerts.acknowledge(database, [1], "desk-1", "")
