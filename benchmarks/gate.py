@@ -48,7 +48,7 @@ STAGES = {
     "detector": [(FaceNetworks, "detect")],
     "mesh": [(FaceNetworks, "fit")],
     "tracking": [(Tracker, "update")],
-    "continuity and capture checks": [(FaceStream, "update")],
+    "identity and capture checks": [(FaceStream, "update")],
     "reflectance: CIIE and TOP": [(TopMaps, "push")],
     **{cue.name: [(cue, "add"), (cue, "read")] for cue in CUES},
     "morph": [(FaceFusion, "choose"), (FaceFusion, "result"), (MorphScorer, "single"), (MorphScorer, "live")],

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from facegate.decision.policy import CUES
-from facegate.decision.verdict import Outcome, Reason
+from facegate.decision.verdict import Fault, Outcome, Reason
 from facegate.record.alerts import AlertKind
 from facegate.web.dashboard.codes import TABLE
 from facegate_models.face.quality import Flaw
@@ -22,6 +22,6 @@ def test_the_manual_gives_each_codes_words_and_advice(page, section):
 
 def test_every_code_that_a_gate_can_send_has_words():
     of_cues = {reason for cue in CUES for reason in (*cue.alarms, *cue.lacks)}
-    assert {*Reason, *Flaw, *of_cues} <= set(TABLE["reasons"])
-    assert (set(TABLE["alerts"]), set(TABLE["outcomes"])) == (set(AlertKind), set(Outcome))
+    assert {*Reason, *Fault, *Flaw, *of_cues} <= set(TABLE["reasons"])
+    assert (set(TABLE["alerts"]), set(TABLE["outcomes"])) == ({*AlertKind, *Fault}, set(Outcome))
     assert {cue.name for cue in CUES} <= set(TABLE["scores"])

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from facegate.decision.verdict import Guidance, Reason
+from facegate.decision.verdict import Fault, Guidance, Reason
 from facegate.simulator import KINDS
 
 ROOT = Path(__file__).parents[2]
@@ -41,6 +41,6 @@ def test_training(tmp_path):
 
 
 def test_every_reason_prompt_and_kind_is_explained():
-    for page, names in {"decisions.md": [*Reason, *Guidance], "recordings.md": KINDS}.items():
+    for page, names in {"decisions.md": [*Reason, *Fault, *Guidance], "recordings.md": KINDS}.items():
         text = (ROOT / "docs" / page).read_text()
         assert [name for name in names if f"`{name}`" not in text] == []

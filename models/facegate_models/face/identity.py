@@ -11,12 +11,13 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from facegate_models.face.likeness import Gallery, Look, frontal_map, frontal_view
-from facegate_models.face.quality import Flaw, Quality
+from facegate_models.face.quality import CALM, Flaw, Quality
 from facegate_models.face.tracker import MAX_GAP_S, Face
 from facegate_models.face.views import THUMBNAIL
 from facegate_models.frame import Array, Frame
 
 SAME = 0.78  # likeness; simulated masks in their wearers' light reach 0.72, and real strangers in one studio 0.68
+SAME_GLIMPSE = 0.88  # more, since a stranger gets many tries
 UNLIKE = 0.42  # a grimace stays above this, and a hand or a stranger mostly falls below
 CUT = 0.72  # neighbouring frames only this alike, against the pair before, are a break; strangers reach 0.56
 TURN_DEG, TURN_STEP, TURN_TONE = 10, 0.3, 0.03  # unless it is a quick turn; two real people's tones differ by 0.05
@@ -24,7 +25,7 @@ PATIENCE_S = 1.5  # of usable frames, for a look to come back after a grimace or
 STRANGER_PATIENCE_S = 0.35  # likewise, for a face that has been unlike throughout, at a pose that the look has had
 MIN_CLARITY = 0.5  # a noisier picture gets no further allowance
 CLARITY_FRAMES = 15
-REMEMBER_EVERY_S, MAX_REMEMBERED = 0.09, 120  # glimpses, by which someone who moves much is known after a break
+MAX_LOOKS, MAX_GLIMPSES = 8, 80  # that are remembered of one person
 MAX_WAITING = 45  # frames, which is the patience at 30 a second
 CLAIM_FRAMES = 10  # flawless ones; a poster without depth, or someone who only crosses the picture, has no claim
 
@@ -60,6 +61,14 @@ class Claim(Enum):
     """As well as that, no new look begins. It is for a pass."""
 
 
+def _is_clear(tracked: TrackedFrame) -> bool:
+    """Blur, glare and darkness make two people alike."""
+    quality = tracked.quality
+    return (
+        tracked.face.fresh and quality.sharpness >= CALM.sharpness and quality.exposed(CALM) and not tracked.hindrances
+    )
+
+
 class Steadiness:
     """Compares each usable frame with the one before."""
 
@@ -93,12 +102,12 @@ class Steadiness:
             step = max(step, float(before.pattern @ Look.of(frontal_view(followed, earlier_map)).pattern))
         self._steps.append(step)
         turned = turn_deg > TURN_DEG and step > TURN_STEP and math.dist(before.tone, seen.tone) < TURN_TONE
-        return seen, (step >= least or turned) and not face.after_break
+        return seen, (step >= least or (turned and _is_clear(tracked))) and not face.after_break
 
 
 class Identity:
     def __init__(self) -> None:
-        self._numbers, self._time_s, self._remembered_s = itertools.count(1), 0.0, -math.inf
+        self._numbers, self._time_s = itertools.count(1), 0.0
         self.counted: list[TrackedFrame] = []
         """The frames that the last one has shown to be of its look: any unsure ones before it, and itself."""
         self.end_track(Claim.NONE)
@@ -111,8 +120,9 @@ class Identity:
         self._end_look()
 
     def _forget(self) -> None:
-        self._memory: deque[Gallery] = deque(maxlen=MAX_REMEMBERED)
-        """This person's looks, and single frames that no break parts from one."""
+        self._looks: deque[Gallery] = deque(maxlen=MAX_LOOKS)
+        self._glimpses: deque[Gallery] = deque(maxlen=MAX_GLIMPSES)
+        """Single frames that no break parts from a look. By them, someone who has moved is known after a break."""
         self._own_frames = self.stranger_frames = 0
 
     def _end_look(self) -> None:
@@ -152,7 +162,7 @@ class Identity:
         self._doubt_s += elapsed_s
         if self._gallery and self._doubt_s < (STRANGER_PATIENCE_S if self._plainly_unlike else PATIENCE_S):
             return self._doubt(tracked, seen, other=self._broken or likeness < UNLIKE)
-        if self._broken and self._memory:
+        if self._broken and self._looks:
             if self._claimed(claim):
                 self.stranger_frames += not tracked.flaws
                 self._gallery = None
@@ -162,19 +172,19 @@ class Identity:
         if claim is Claim.LOOK:
             return self._doubt(tracked, seen, other=likeness < UNLIKE)
         self._end_look()
-        self._memory.append(gallery := Gallery())
+        self._looks.append(gallery := Gallery())
         return self._confirm(tracked, seen, gallery)
 
     def _compare(self, seen: Look) -> None:
         """Ends a break if this is the person who was there before it. No frame that was waiting will count."""
         self._waiting.clear()
-        if any(one.likeness(seen, self._steadiness.clarity) >= SAME for one in self._memory):
+        known = any(look.likeness(seen, self._steadiness.clarity) >= SAME for look in self._looks)
+        if known or any(glimpse.likeness(seen, clarity=1) >= SAME_GLIMPSE for glimpse in self._glimpses):
             self._broken = self._plainly_unlike = False
 
     def _remember(self, tracked: TrackedFrame, seen: Look) -> None:
-        if not 0 <= self._time_s - self._remembered_s < REMEMBER_EVERY_S:
-            self._remembered_s = self._time_s
-            self._memory.append(glimpse := Gallery())
+        if _is_clear(tracked):
+            self._glimpses.append(glimpse := Gallery())
             glimpse.add(self._time_s, seen, tracked.face)
 
     def _doubt(self, tracked: TrackedFrame, seen: Look, *, other: bool) -> TrackedFrame:

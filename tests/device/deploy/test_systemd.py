@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tomllib
 import zipfile
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from rigs.brokers import ROOT
 from rigs.replay import FACEGATE
 
 HERE = Path(__file__).parent
-FIRST_RELEASE = "2c67ed5"
+LAST_RELEASE = "6846771"
 DEBIAN_PACKAGES = "systemd,systemd-container,dbus,python3,libusb-1.0-0,mosquitto,mosquitto-clients"
 
 each_unit = pytest.mark.parametrize("unit", sorted(ROOT.glob("systemd/*.service")), ids=lambda unit: unit.stem)
@@ -96,12 +95,12 @@ def test_the_archive_runs_on_a_fresh_debian_with_no_network(fetched, stick, tmp_
 
 
 @pytest.fixture
-def first_release(tmp_path):
+def last_release(tmp_path):
     try:
-        archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, capture_output=True, check=True)
+        archive = subprocess.run(["git", "archive", LAST_RELEASE], cwd=ROOT, capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError):
         pytest.skip("needs git's history")
-    (folder := tmp_path / "first-release").mkdir()
+    (folder := tmp_path / "last-release").mkdir()
     subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
     return folder
 
@@ -114,20 +113,19 @@ def package(checkout, archive, site):
 
 
 def messages(path):
-    """Each once, in the order of first arrival. The upgrade adds a link to those that release 0.1.0 stored."""
+    """Each once, in the order of first arrival."""
     found = {}
     for line in path.read_text().splitlines():
-        message = as_issued(json.loads(line))  # `history` shows a withdrawn pass as such
-        message.pop("chain", None)
+        message = as_issued(json.loads(line))[0]
         assert found.setdefault(message["id"], message) == message
     return list(found.values())
 
 
 @pytest.mark.soak
-def test_release_0_1_0_upgrades_delivers_its_backlog_and_rolls_back(
-    fetched, first_release, stick, certificates, tmp_path
+def test_release_0_2_0_upgrades_delivers_its_backlog_and_rolls_back(
+    fetched, last_release, stick, certificates, tmp_path
 ):
-    package(first_release, stick / "old.tar", tmp_path / "old")
+    package(last_release, stick / "old.tar", tmp_path / "old")
     package(ROOT, stick / "new.tar", tmp_path / "new")
     shutil.copytree(certificates, stick / "certificates")
     shutil.copy(ROOT / "tests/released/0.1.0/profile.json", stick)
@@ -143,9 +141,8 @@ def test_release_0_1_0_upgrades_delivers_its_backlog_and_rolls_back(
             assert stored and heard[: len(stored)] == stored, record
     assert [each["sequence"] for each in decisions] == list(range(1, len(decisions) + 1))
     assert len({each["epoch"] for each in decisions}) == 1
-    makers = itertools.groupby(each.get("made_by", {"version": "0.1.0"})["version"] for each in decisions)
-    today = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
-    assert [version for version, _ in makers][:3] == ["0.1.0", today, "0.1.0"]
+    makers = itertools.groupby("hold_s" in each for each in decisions)  # which only the new release writes
+    assert [new for new, _ in makers][:3] == [False, True, False]
     kinds = {each["kind"] for each in alerts}
     assert "profile_ignored" in kinds and not {"record_lost", "storage_fault", "message_set_aside"} & kinds
     print(f"{len(decisions)} decisions and {len(alerts)} alerts arrived whole and in order")

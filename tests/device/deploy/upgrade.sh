@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs inside the container of test_systemd.py, and follows the steps in CHANGELOG.md from release 0.1.0 and back.
+# Runs inside the container of test_systemd.py, and follows the steps in CHANGELOG.md from release 0.2.0 and back.
 # It leaves on the stick what the gate stored and what a subscriber heard, which the test then compares.
 . /media/stick/trial_functions.sh
 cd /media/stick
@@ -9,17 +9,17 @@ use_source() { sed -i "s/^#\?source = .*/source = \"$1\"/" $config; systemctl re
 decisions() { facegate history | wc -l; }
 more_than() { [ "$(decisions)" -gt "$1" ]; }
 decide() { use_source simulated; within 120 more_than "$(decisions)"; use_source realsense; }
-export_record() { { facegate history; facegate history --alerts; } > "$1"; }
+export_record() { facegate history --all > "$1"; }
 heard_last() { grep -q "$(facegate history "$@" | tail -n 1 | grep -o '"id":"[0-9a-f]\{32\}"')" heard; }
 deliver() { systemctl start mosquitto; within 300 drained; within 60 heard_last; within 60 heard_last --alerts; }
 screen_shows() {
     python3 -c 'import urllib.request as r; print(r.urlopen("http://127.0.0.1:8472/view").read())' | grep -q "$@"
 }
 
-echo "== Release 0.1.0 runs with a config, a profile and its own mosquitto files"
+echo "== Release 0.2.0 runs with a config, a profile and its own mosquitto files"
 unpack old; /tmp/old/install
 old=$(release)
-facegate --version | grep "0\.1\.0"
+facegate --version | grep "0\.2\.0"
 cp /tmp/old/systemd/mosquitto/facegate.conf /etc/mosquitto/conf.d/
 cp /tmp/old/systemd/mosquitto/facegate.acl /etc/mosquitto/
 sed -i 's/^listener 8883/& 127.0.0.1/' /etc/mosquitto/conf.d/facegate.conf
@@ -43,19 +43,19 @@ systemctl stop facegate
 # Copies of its last decision, added by its own code, stand for a long outage.
 facegate history | tail -n 1 | setpriv --reuid=facegate --regid=facegate --clear-groups /opt/facegate/current/bin/python -c '
 import pathlib, uuid
-from facegate.decision import Decision
+from facegate.decision.verdict import Decision
 from facegate.messaging.outbox import Outbox
 
 last, outbox = Decision.model_validate_json(input()), Outbox(pathlib.Path("/var/lib/facegate"), 600_000)
 for _ in range(6000):
-    outbox.add(last.model_copy(update={"id": uuid.uuid4().hex, "sequence": outbox.next_place()[1]}))
+    outbox.add(last.model_copy(update={"id": uuid.uuid4().hex, "chain": None, "sequence": outbox.next_place()[1]}))
 outbox.close()'
 systemctl start facegate
 within 30 says "no RealSense"
 facegate outbox
 export_record before-upgrade
 
-echo "== The upgrade: the ACL, the archive, the new config keys and the screen"
+echo "== The upgrade, and the screen"
 unpack new
 cp /tmp/new/systemd/mosquitto/facegate.acl /etc/mosquitto/
 cp $config /tmp/config
@@ -64,8 +64,6 @@ cp $config /tmp/config
 facegate --version
 cmp /tmp/config $config
 cmp profile.json /var/lib/facegate/profile.json
-printf '\n[camera]\nmains_hz = 60\n' >> $config
-systemctl restart facegate
 install -m 600 certificates/{ca.crt,screen-07.crt,screen-07.key} /etc/facegate/screen-credentials/
 cat > /etc/facegate/screen.toml <<TOML
 device_id = "gate-07"
@@ -85,23 +83,19 @@ facegate history --verify
 use_source simulated
 within 60 screen_shows -v out_of_service
 
-echo "== The rollback is refused until the new keys are gone. Then 0.1.0 delivers what both releases queued"
+echo "== After a rollback, 0.2.0 delivers what both releases queued"
 systemctl stop mosquitto
 decide
 export_record before-rollback
 refused drained
-refused /opt/facegate/current/install --rollback software
-running
-systemctl disable --now facegate-screen
-sed -i '/^\[camera\]/d; /^mains_hz/d' $config
 /opt/facegate/current/install --rollback software
 [ "$(release)" = "$old" ]
-facegate --version | grep "0\.1\.0"
+facegate --version | grep "0\.2\.0"
 decide
 export_record after-rollback
 deliver
 
-echo "== A second upgrade chains what 0.1.0 added meanwhile"
+echo "== A second upgrade finds the chain whole"
 /tmp/new/install
 facegate history --verify
 deliver
