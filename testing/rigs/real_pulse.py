@@ -39,9 +39,9 @@ def first_pulse(frames, bundle, suspicions=(0.0,), read_every=READ_EVERY):
     for count, each in enumerate(frames, start=1):
         cue.add(each)
         if count % read_every == 0:
-            for cue.suspicion in [suspicion for suspicion in found if not found[suspicion]]:
-                if not cue.read().lacks:
-                    found[cue.suspicion] = Found(each.frame.time_s, cue.bpm)
+            for suspicion in found:
+                if not (found[suspicion] or cue.read_under(suspicion).lacks):
+                    found[suspicion] = Found(each.frame.time_s, cue.bpm)
             if all(found.values()):
                 break
     return list(found.values())
@@ -75,8 +75,8 @@ def noise_passes(seed, bare=(), suspicions=(0.0,), read_every_s=0.5, seconds=10)
     for index, row in enumerate(rows):
         cue.history.add(time_s[index], row)
         if index % round(read_every_s * SAMPLE_HZ) == 0:
-            for cue.suspicion in suspicions:
-                if cue.read().lacks:
+            for suspicion in suspicions:
+                if cue.read_under(suspicion).lacks:
                     break
-                passed[cue.suspicion] = True
+                passed[suspicion] = True
     return list(passed.values())

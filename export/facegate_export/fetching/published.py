@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from facegate_export.fetching import dlib, siglip
-from facegate_export.fetching.dlib import DlibGraph
+from facegate_export.fetching.dlib_graph import DlibGraph
 from facegate_export.fetching.graph import write_graphs
 from facegate_export.fetching.int8 import Int8Graph
 from facegate_models.frame import Array

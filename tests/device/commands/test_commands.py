@@ -46,6 +46,7 @@ def test_simulate_then_score_prints_one_decision_a_line(tmp_path, person_folder)
     assert json.loads(scored.stdout.splitlines()[0]).keys() == {
         *("schema", "id", "device", "epoch", "sequence", "time", "source", "transaction"),
         *("outcome", "reasons", "pad", "morph", "capture", "bundle", "lane", "limits", "made_by"),
+        *("hold_s", "portrait_sha256", "reference_sha256"),
     }
 
 

@@ -231,10 +231,10 @@ def test_history_exports_a_period_as_it_was_published(tmp_path):
 def test_an_outbox_of_a_newer_format_is_refused_untouched(tmp_path):
     fill(tmp_path, decision())
     with contextlib.closing(sqlite3.connect(tmp_path / "outbox.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = (tmp_path / "outbox.sqlite").read_bytes()
     for command in (["history"], ["outbox"], ["selftest"]):
         (tmp_path / "config").write_text(f'state_dir = "{tmp_path}"')
         refused = facegate(*command, "--config", tmp_path / "config")
-        assert (refused.exit_code, "has format 2" in refused.stderr) == (2, True)
+        assert (refused.exit_code, "has format 3" in refused.stderr) == (2, True)
     assert (tmp_path / "outbox.sqlite").read_bytes() == before

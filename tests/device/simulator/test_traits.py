@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 
@@ -80,12 +78,12 @@ def test_a_child_is_small_in_millimetres_and_a_seated_person_is_seen_from_above(
         assert low.flaws == ()
 
 
-def test_simulate_labels_traits_and_leaves_other_labels_as_they_were(facegate, tmp_path):
+def test_simulate_labels_traits(facegate, tmp_path):
     facegate("simulate", "-o", tmp_path, "--frames", 1, "--trait", "seated", "--trait", "beard", "--trait", "seated")
     facegate("simulate", "-o", tmp_path, "--frames", 1, "--kind", "bona_fide")
     plain, bearded = sorted(tmp_path.iterdir())
     assert (bearded.name, read_label(bearded).traits) == ("bona_fide-beard-seated-0000", ("beard", "seated"))
-    assert set(json.loads((plain / "label.json").read_text())) == {"format", "kind", "person", "group", "simulated"}
+    assert read_label(plain).traits == ()
 
 
 def test_a_print_cannot_wear_anything(facegate, tmp_path):

@@ -53,7 +53,7 @@ def test_the_outline_outlasts_a_missed_frame_but_not_a_face_that_has_gone():
 @pytest.mark.parametrize(
     ("payload", "instruction", "face", "progress"),
     [
-        ((ROOT / "tests/released/0.2.0/messages/guidance").read_bytes(), "open_mouth", False, None),
+        ((ROOT / "tests/released/0.1.0/messages/guidance").read_bytes(), "open_mouth", False, None),
         (prompt("centre_face", direction="up", face=FACE, progress=0.5), "move_up", True, 0.5),
         (prompt("hold_still", direction="up"), "hold_still", False, None),
         (prompt("take_off_hat", face=FACE | {"roll": 3}, progress=0.5, lane="b"), "look_at_camera", True, 0.5),

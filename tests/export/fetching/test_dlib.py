@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from facegate_export.fetching import dlib
+from facegate_export.fetching import dlib, dlib_graph
 from facegate_export.fetching.fetch import dead_leaves
 from facegate_export.fetching.published import Dlib
 from facegate_models.engine import ENGINES, Engine
@@ -111,7 +111,7 @@ def test_a_damaged_file_is_refused(dlib_weights, tmp_path, facegate):
 
 
 def test_a_wrong_graph_is_not_kept(dlib_weights, facegate, monkeypatch):
-    monkeypatch.setattr(dlib, "INPUT_SCALE", 1 / 240)
+    monkeypatch.setattr(dlib_graph, "INPUT_SCALE", 1 / 240)
     assert "does not agree" in facegate("models", "fetch", "--from", dlib_weights, status=1).stderr
     assert find_fetched(DLIB) is None
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from deformation import SHELLS, SMALL_PX, bordered, footage, noisy, talking_mannequin, watch
 
 from facegate.simulator.clips import give_depth
 from facegate.simulator.scene import simulate
@@ -14,6 +13,7 @@ from facegate_models.cues.deformation.key_frame import MAX_TURN_DEG, KeyFrame, P
 from facegate_models.cues.deformation.stretch import Stretch, measure_stretch
 from facegate_models.face.stream import FaceStream
 from rigs.footage import freeze_skin
+from rigs.life import SHELLS, SMALL_PX, bordered, footage, noisy, talking_mannequin, watch
 
 
 def mesh_frames(frames, bundle):

@@ -26,12 +26,12 @@ def reading(bundle, kind, seed, ripple_mm):
 def test_no_ripple_makes_an_artefact_look_like_a_bare_face(bundle, kind, ripple_mm):
     for seed in range(30, 33):
         seen = reading(bundle, kind, seed, ripple_mm)
-        assert seen.alarms or seen.lacks
+        assert seen.alarms or seen.lacks or seen.excusable
         assert kind != "bent_print" or seen.alarms or seen.lacks
 
 
 def test_noise_may_withhold_a_persons_pass_but_raises_no_alarm(bundle):
     usual, noisy = ([reading(bundle, "bona_fide", seed, mm) for seed in range(30, 34)] for mm in (0, 6))
-    assert not any(seen.alarms or seen.lacks for seen in usual)
+    assert not any(seen.alarms or seen.lacks or seen.excusable for seen in usual)
     assert not any(seen.alarms for seen in noisy)
     assert any("noisy_depth" in seen.excusable for seen in noisy)

@@ -10,7 +10,7 @@ from facegate.simulator.clips import with_landmarks
 from facegate.simulator.scene import simulate
 from facegate_models.face.covering import colors_at_landmarks, mouth_is_bare
 from facegate_models.face.landmarks import UPPER_LIP
-from facegate_models.face.quality import picture_flaws
+from facegate_models.face.quality import Quality, picture_flaws
 from facegate_models.face.stream import FaceStream
 from facegate_models.face.views import THUMBNAIL
 from rigs import real
@@ -39,15 +39,15 @@ def test_a_covering_shows_under_a_scarf_however_sure_the_mesh_is(bundle, person,
     for color in COLORS.values():
         frame = Headwear("scarf", EYEBROWS_MM, color).put_on(covered, face.landmarks)
         seen = replace(face, thumbnail=THUMBNAIL.cut(frame.color, face.to_image), presence=30)
-        assert picture_flaws(frame, seen)[0] == ("face_covered",), color
+        assert picture_flaws(frame, seen, Quality.of(seen))[0] == ("face_covered",), color
 
 
 @pytest.mark.parametrize("traits", [[], ["beard"]])
 def test_an_unsure_mesh_counts_for_less_if_the_mouth_is_bare(bundle, traits):
     frame = next(simulate("bona_fide", 2, traits=traits))
     face = FaceStream(bundle.engine).update(frame).face
-    assert picture_flaws(frame, replace(face, presence=8)) == ((), ())
-    assert picture_flaws(frame, replace(face, presence=1))[0] == ("face_covered",)
+    assert picture_flaws(frame, replace(face, presence=8), Quality.of(face)) == ((), ())
+    assert picture_flaws(frame, replace(face, presence=1), Quality.of(face))[0] == ("face_covered",)
 
 
 @pytest.mark.parametrize("color", ["white", "black", "blue"])

@@ -8,7 +8,6 @@ import click
 from facegate.commands import PATH, bundle_option, engine_option, json_option
 from facegate_models.engine import EngineName
 from facegate_models.errors import InputError
-from facegate_models.morph.face import Face3D
 
 
 @click.command()
@@ -25,6 +24,7 @@ def score(scans: tuple[Path, ...], bundle: Path | None, engine: EngineName, as_j
     from facegate_models.bundle import Bundle
     from facegate_models.cues import THRESHOLD
     from facegate_models.face.portrait import Portrait
+    from facegate_models.morph.face import Face3D
     from facegate_models.morph.scorer import MorphScorer
 
     loaded = Bundle.load(bundle, engine)
