@@ -25,7 +25,7 @@ from rigs.swaps import COVERS, swap
 
 WITHOUT_PULSE = Policy(cues=(Relief, Deformation))
 FRAMES_ALONE = Policy(cues=())  # so that nothing but the check of whose face it is can stop the second person
-FIRST_SEED, REAL_TRIALS, SIMULATED_TRIALS = 7000, 200, 50
+FIRST_SEED, REAL_TRIALS, SIMULATED_TRIALS = 8000, 200, 50
 SECONDS, HOLD_S, SWAP_IN_HOLD_S = 18, 10, 8
 
 
@@ -87,6 +87,7 @@ def report(title, bundle, pairs):
             "the same with no swap": (takeovers.takeover(first, None, cover, seed, early_s), False),
             "take-overs in the hold": (takeovers.takeover(first, second, cover, seed, SWAP_IN_HOLD_S), True),
             "the same hold with no swap": (takeovers.takeover(first, None, cover, seed, SWAP_IN_HOLD_S), True),
+            "a hold with no swap and no cover": (first, True),
         }
         for kind, (frames, held) in trials.items():
             passed[kind] += (opened := admitted(bundle, frames, held=held))

@@ -17,7 +17,7 @@ from facegate_models.face.views import THUMBNAIL
 from facegate_models.frame import Array, Frame
 
 SAME = 0.78  # likeness; simulated masks in their wearers' light reach 0.72, and real strangers in one studio 0.68
-SAME_GLIMPSE = 0.88  # more, since a stranger gets many tries
+SAME_AFTER_BREAK = 0.87  # a stranger then gets a try in every frame, and a look-alike can reach SAME once
 UNLIKE = 0.42  # a grimace stays above this, and a hand or a stranger mostly falls below
 CUT = 0.72  # neighbouring frames only this alike, against the pair before, are a break; strangers reach 0.56
 TURN_DEG, TURN_STEP, TURN_TONE = 10, 0.3, 0.03  # unless it is a quick turn; two real people's tones differ by 0.05
@@ -153,7 +153,7 @@ class Identity:
             return replace(tracked, look=self._look, confirmed=False)
         likeness = self._gallery.likeness(seen, self._steadiness.clarity) if self._gallery else 0
         self._own_frames += not tracked.flaws
-        if self._gallery and likeness >= SAME:
+        if self._gallery and likeness >= (SAME_AFTER_BREAK if self._broken else SAME):
             return self._confirm(tracked, seen, self._gallery)
         hidden = likeness < UNLIKE and self._gallery is not None and self._gallery.view_at(tracked.face) is not None
         self._broken, self._plainly_unlike = self._broken or hidden, self._plainly_unlike and hidden
@@ -178,8 +178,9 @@ class Identity:
     def _compare(self, seen: Look) -> None:
         """Ends a break if this is the person who was there before it. No frame that was waiting will count."""
         self._waiting.clear()
-        known = any(look.likeness(seen, self._steadiness.clarity) >= SAME for look in self._looks)
-        if known or any(glimpse.likeness(seen, clarity=1) >= SAME_GLIMPSE for glimpse in self._glimpses):
+        looks = (look.likeness(seen, self._steadiness.clarity) for look in self._looks)
+        glimpses = (glimpse.likeness(seen, clarity=1) for glimpse in self._glimpses)  # noise gets no allowance here
+        if any(likeness >= SAME_AFTER_BREAK for likeness in itertools.chain(looks, glimpses)):
             self._broken = self._plainly_unlike = False
 
     def _remember(self, tracked: TrackedFrame, seen: Look) -> None:

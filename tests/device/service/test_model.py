@@ -5,6 +5,7 @@ one history.
 """
 
 import contextlib
+import itertools
 import json
 import math
 import tempfile
@@ -12,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 from unittest import mock
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -170,6 +172,25 @@ class GateAndDoor(RuleBasedStateMachine):
             self.commit(0)
         self.show(then, 120, None)
 
+    @rule(other=st.sampled_from(list(FACES)), frames=st.sampled_from([2, 8, 30]))
+    def another_face_for_a_moment(self, other, frames):
+        self.start(1, 20, 10, False)
+        self.show("first", 30, None)
+        self.show(other, frames, None)
+        self.show("first", 80, None)
+
+    @rule(stage=st.sampled_from(STAGES))
+    def a_fault_at_the_commit(self, stage):
+        self.a_sound_visit_opens_the_door("first", 10, awaits=False, commits=False)
+        self.commit(0)
+        self.fail(stage, 1)
+
+    @rule(who=PEOPLE)
+    def a_document_that_was_not_awaited(self, who):
+        self.start(1, 20, 10, False)
+        self.send_the_document(who)
+        self.show("first", 80, None)
+
     @rule(who=PEOPLE, hold_s=st.sampled_from([0, 10]), awaits=st.booleans(), commits=st.booleans())
     def a_sound_visit_opens_the_door(self, who, hold_s, awaits, commits):
         self.recover()
@@ -313,4 +334,27 @@ def first_to_claim(seen):
 
 
 TestGateAndDoor = GateAndDoor.TestCase
-TestGateAndDoor.settings = settings(max_examples=60, stateful_step_count=25)
+TestGateAndDoor.settings = settings(max_examples=100, stateful_step_count=25)
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        *itertools.product(["a_swap_under_cover_and_a_commit"], COVERS, FACES, [30, 80]),
+        *itertools.product(["another_face_for_a_moment"], FACES, [2, 30]),
+        *itertools.product(["a_fault_at_the_commit"], STAGES),
+        *itertools.product(["fail"], STAGES, [80]),
+        ("a_document_that_was_not_awaited", "second"),
+    ],
+    ids=str,
+)
+def test_each_story_that_chance_may_miss(story):
+    machine, (name, *arguments) = GateAndDoor(), story
+    try:
+        machine.start(1, 20, 0, False)
+        getattr(machine, name)(*arguments)
+        machine.each_start_has_one_result_once_it_is_over()
+        machine.a_pass_rests_on_one_face_and_only_that_face_is_admitted()
+        machine.a_pass_is_committed_or_withdrawn_at_most_once_and_only_a_pass_has_a_portrait()
+    finally:
+        machine.teardown()
