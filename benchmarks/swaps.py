@@ -25,7 +25,7 @@ from rigs.swaps import COVERS, swap
 
 WITHOUT_PULSE = Policy(cues=(Relief, Deformation))
 FRAMES_ALONE = Policy(cues=())  # so that nothing but the check of whose face it is can stop the second person
-FIRST_SEED, REAL_TRIALS, SIMULATED_TRIALS = 8000, 200, 50
+FIRST_SEED, REAL_TRIALS, SIMULATED_TRIALS = 9000, 200, 50
 SECONDS, HOLD_S, SWAP_IN_HOLD_S = 18, 10, 8
 
 

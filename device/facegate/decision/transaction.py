@@ -62,7 +62,7 @@ class Transaction:
         """This outlasts an `attack`, so that the traveller is prompted like anyone else who has not passed."""
         self._hindrance: Flaw | None = None
         self._track: int | None = None
-        self._passed_s = self._confirmed_s = self._expires_s = -math.inf
+        self._passed_s = self._confirmed_s = self._seen_s = self._expires_s = -math.inf
 
     @property
     def passed(self) -> bool:
@@ -115,7 +115,7 @@ class Transaction:
         sound = tracked is not None and tracked.confirmed and not trouble
         if tracked and sound and (self.held or self.commit_asked):
             sound = (self.commit_asked or tracked.face.fresh) and has_relief(tracked)
-        self._confirmed_s = frame.time_s if sound else self._confirmed_s
+        self._seen_s, self._confirmed_s = frame.time_s, frame.time_s if sound else self._confirmed_s
         self._seen_for_commit = sound and self.commit_asked and stream.alone(frame)
         if stream.track != self._track or stream.identity.stranger_frames:
             self.overrule(Flaw.FACE_CHANGED if tracked else Reason.FACE_LOST)
@@ -194,7 +194,7 @@ class Transaction:
     def enrolment(self, *, at_once: bool = False) -> EnrolledFace | None:
         """The face, once its pass has stood for long enough, or is about to be committed."""
         at_once |= self.may_commit
-        due = self.state is State.STANDING and (at_once or self._confirmed_s - self._passed_s >= ENROL_AFTER_S)
+        due = self.state is State.STANDING and (at_once or self._seen_s - self._passed_s >= ENROL_AFTER_S)
         evidence = self.presentation.evidence
         return (
             enrolled_face(evidence.best, self.portrait)

@@ -8,7 +8,7 @@ import itertools
 import math
 from collections import deque
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 
 from facegate_models.face.likeness import Gallery, Look, frontal_map, frontal_view
 from facegate_models.face.quality import CALM, Flaw, Quality
@@ -20,7 +20,8 @@ SAME = 0.78  # likeness; simulated masks in their wearers' light reach 0.72, and
 SAME_AFTER_BREAK = 0.87  # a stranger then gets a try in every frame, and a look-alike can reach SAME once
 UNLIKE = 0.42  # a grimace stays above this, and a hand or a stranger mostly falls below
 CUT = 0.72  # neighbouring frames only this alike, against the pair before, are a break; strangers reach 0.56
-TURN_DEG, TURN_STEP, TURN_TONE = 10, 0.3, 0.03  # unless it is a quick turn; two real people's tones differ by 0.05
+JERK_STEP, JERK_TONE = 0.3, 0.03  # a jerk of the head leaves this much; two real people's tones differ by 0.05
+TURN_DEG = 10  # a jerk that the mesh sees as a turn of this much is no break
 PATIENCE_S = 1.5  # of usable frames, for a look to come back after a grimace or a glance
 STRANGER_PATIENCE_S = 0.35  # likewise, for a face that has been unlike throughout, at a pose that the look has had
 MIN_CLARITY = 0.5  # a noisier picture gets no further allowance
@@ -61,12 +62,21 @@ class Claim(Enum):
     """As well as that, no new look begins. It is for a pass."""
 
 
+class Break(IntEnum):
+    NONE = 0
+    JERK = 1
+    """The pattern jumped in plain view, but the skin kept its tone."""
+    WHOLE = 2
+
+    @property
+    def likeness_needed(self) -> float:
+        return SAME_AFTER_BREAK if self is Break.WHOLE else SAME
+
+
 def _is_clear(tracked: TrackedFrame) -> bool:
     """Blur, glare and darkness make two people alike."""
     quality = tracked.quality
-    return (
-        tracked.face.fresh and quality.sharpness >= CALM.sharpness and quality.exposed(CALM) and not tracked.hindrances
-    )
+    return quality.sharpness >= CALM.sharpness and quality.exposed(CALM) and not tracked.hindrances
 
 
 class Steadiness:
@@ -83,26 +93,27 @@ class Steadiness:
         """The upper quartile of the correlation between neighbouring frames, since motion only lowers it."""
         return max(sorted(self._steps)[len(self._steps) * 3 // 4], MIN_CLARITY) if self._steps else 1.0
 
-    def see(self, tracked: TrackedFrame, *, usable: bool) -> tuple[Look | None, bool]:
-        """Its look if it is usable, and whether that follows from the frame before."""
+    def see(self, tracked: TrackedFrame, *, usable: bool) -> tuple[Look | None, Break]:
+        """Its look if it is usable, and what parts that from the frame before."""
         face, before, earlier_map = tracked.face, self._before, self._frontal
         turn_deg = math.dist(self._pose_deg, pose_deg := (face.yaw_deg, face.pitch_deg))
         self._pose_deg = pose_deg
         if face.fresh or self._frontal is None:
             self._frontal = frontal_map(face)
         self._before = seen = Look.of(frontal_view(face.thumbnail, self._frontal)) if usable else None
-        if before is None or seen is None or earlier_map is None:
-            return seen, False
-        step, least = (
-            float(before.pattern @ seen.pattern),
-            CUT * max(self._steps[-1] if self._steps else 0, MIN_CLARITY),
-        )
+        if before is None or seen is None or earlier_map is None or face.after_break:
+            return seen, Break.WHOLE
+        step = float(before.pattern @ seen.pattern)
+        least = CUT * max(self._steps[-1] if self._steps else 0, MIN_CLARITY)
         if step < least and face.fresh:  # the view of a turning head jumps when the mesh catches up with it
             followed = face.thumbnail if face.followed is None else THUMBNAIL.cut(tracked.frame.color, face.followed)
             step = max(step, float(before.pattern @ Look.of(frontal_view(followed, earlier_map)).pattern))
         self._steps.append(step)
-        turned = turn_deg > TURN_DEG and step > TURN_STEP and math.dist(before.tone, seen.tone) < TURN_TONE
-        return seen, (step >= least or (turned and _is_clear(tracked))) and not face.after_break
+        if step >= least:
+            return seen, Break.NONE
+        if step < JERK_STEP or math.dist(before.tone, seen.tone) > JERK_TONE or not _is_clear(tracked):
+            return seen, Break.WHOLE
+        return seen, Break.NONE if turn_deg > TURN_DEG else Break.JERK
 
 
 class Identity:
@@ -129,12 +140,12 @@ class Identity:
         self._gallery: Gallery | None = None
         self._look = next(self._numbers)
         self._settle()
-        self._broken = True
+        self._break = Break.WHOLE
 
     def _settle(self) -> None:
         self._waiting: deque[TrackedFrame] = deque(maxlen=MAX_WAITING)
         self._doubt_s, self._plainly_unlike = 0.0, True
-        self._broken = False  # since the last frame that showed this person
+        self._break = Break.NONE  # the worst since the last frame that showed this person
 
     def _claimed(self, claim: Claim) -> bool:
         return claim is Claim.LOOK or (claim is Claim.PERSON and self._own_frames >= CLAIM_FRAMES)
@@ -147,22 +158,22 @@ class Identity:
             self._forget()
             self._end_look()
         self.track, self.counted = self.track or next(self._numbers), []
-        seen, follows = self._steadiness.see(tracked, usable=usable)
-        self._broken |= not follows
+        seen, parted_by = self._steadiness.see(tracked, usable=usable)
+        self._break = max(self._break, parted_by)
         if seen is None:
             return replace(tracked, look=self._look, confirmed=False)
         likeness = self._gallery.likeness(seen, self._steadiness.clarity) if self._gallery else 0
         self._own_frames += not tracked.flaws
-        if self._gallery and likeness >= (SAME_AFTER_BREAK if self._broken else SAME):
+        if self._gallery and likeness >= self._break.likeness_needed:
             return self._confirm(tracked, seen, self._gallery)
         hidden = likeness < UNLIKE and self._gallery is not None and self._gallery.view_at(tracked.face) is not None
-        self._broken, self._plainly_unlike = self._broken or hidden, self._plainly_unlike and hidden
-        if self._broken:
+        self._break, self._plainly_unlike = Break.WHOLE if hidden else self._break, self._plainly_unlike and hidden
+        if self._break:
             self._compare(seen)
         self._doubt_s += elapsed_s
         if self._gallery and self._doubt_s < (STRANGER_PATIENCE_S if self._plainly_unlike else PATIENCE_S):
-            return self._doubt(tracked, seen, other=self._broken or likeness < UNLIKE)
-        if self._broken and self._looks:
+            return self._doubt(tracked, seen, other=bool(self._break) or likeness < UNLIKE)
+        if self._break and self._looks:
             if self._claimed(claim):
                 self.stranger_frames += not tracked.flaws
                 self._gallery = None
@@ -180,11 +191,11 @@ class Identity:
         self._waiting.clear()
         looks = (look.likeness(seen, self._steadiness.clarity) for look in self._looks)
         glimpses = (glimpse.likeness(seen, clarity=1) for glimpse in self._glimpses)  # noise gets no allowance here
-        if any(likeness >= SAME_AFTER_BREAK for likeness in itertools.chain(looks, glimpses)):
-            self._broken = self._plainly_unlike = False
+        if any(likeness >= self._break.likeness_needed for likeness in itertools.chain(looks, glimpses)):
+            self._break, self._plainly_unlike = Break.NONE, False
 
     def _remember(self, tracked: TrackedFrame, seen: Look) -> None:
-        if _is_clear(tracked):
+        if tracked.face.fresh and _is_clear(tracked):
             self._glimpses.append(glimpse := Gallery())
             glimpse.add(self._time_s, seen, tracked.face)
 
@@ -200,6 +211,6 @@ class Identity:
         tracked, self._gallery, self.stranger_frames = replace(tracked, look=self._look), gallery, 0
         gallery.add(self._time_s, seen, tracked.face)
         self._remember(tracked, seen)
-        self.counted = [*([] if self._broken else self._waiting), tracked]
+        self.counted = [*([] if self._break else self._waiting), tracked]
         self._settle()
         return tracked

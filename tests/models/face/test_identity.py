@@ -119,3 +119,9 @@ def test_a_turning_head_excuses_no_cut_to_another_face(bundle, two_simulated):
             or index < 30
         )
     assert identity.stranger_frames > 60
+
+
+@pytest.mark.parametrize("speed", [0.5, 1, 2])
+def test_a_real_head_that_turns_in_jerks_keeps_one_track(bundle, shared, speed):
+    stream = FaceStream(bundle.engine)
+    assert len({stream.track for frame in real.mannequin(shared, speed, count=120) if stream.update(frame)}) == 1
