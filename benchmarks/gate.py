@@ -50,7 +50,7 @@ STAGES = {
     "tracking": [(Tracker, "update")],
     "identity and capture checks": [(FaceStream, "update")],
     "reflectance: CIIE and TOP": [(TopMaps, "push")],
-    **{cue.name: [(cue, "add"), (cue, "read")] for cue in CUES},
+    **{cue.name: [(cue, "add"), (cue, "read"), (cue, "read_under")] for cue in CUES},
     "morph": [(FaceFusion, "choose"), (FaceFusion, "result"), (MorphScorer, "single"), (MorphScorer, "live")],
     "the rest": [(Gate, "step"), (Gate, "close"), (reference, "load_reference")],
 }

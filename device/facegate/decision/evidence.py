@@ -26,6 +26,8 @@ class Evidence:
     def __init__(self, bundle: Bundle, policy: Policy) -> None:
         self.cues, self.policy = policy.start_cues(bundle), policy
         self.best, self.fusion = BestFrames(), FaceFusion()
+        self.awaited = [cue for cue in self.cues if policy.requires(cue)]
+        """The cues that a pass still depends on."""
         self._proved: dict[Cue, Reading] = {}
         """The proofs of life, once they were all that a pass needs. Waiting for a document does not undo them."""
         self.frames = self._depth_frames = self._assessed_frames = 0
@@ -41,14 +43,8 @@ class Evidence:
         for cue in self.cues:
             if cue not in self._proved:
                 cue.add(tracked)
-        if tracked.face.fresh and tracked.confirmed:
-            self.best.add(tracked)
+        if self.best.add(tracked):
             self.fusion.choose((one.frame, one.face.landmarks) for one in self.best.frames if one.has_depth)
-
-    @property
-    def awaited(self) -> list[Cue]:
-        """The cues that a pass still depends on."""
-        return [cue for cue in self.cues if self.policy.requires(cue) and cue not in self._proved]
 
     @property
     def watches_mouth(self) -> bool:
@@ -91,6 +87,7 @@ class Evidence:
         found = assess(readings, [reason for reason, lacking in lacks.items() if lacking], poor, self.policy)
         if not (found.alarms or found.missing):
             self._proved = {cue: reading for cue, reading in readings.items() if not (cue.alarms or reading.lacks)}
+            self.awaited = [cue for cue in self.awaited if cue not in self._proved]
         return replace(found, missing=(*found.missing, *enrolment_lacks(self.best))) if self.policy.enrol else found
 
 

@@ -27,6 +27,7 @@ BELOW_MOUTH = [LOWER_LIP, 18, MID_CHIN]
 # Each is the upper and the lower ends of three lines across an opening.
 EYELIDS = ([160, 159, 158], [144, 145, 153]), ([387, 386, 385], [373, 374, 380])
 INNER_LIPS = [82, 13, 312], [87, 14, 317]
+OPENINGS = np.array([*EYELIDS, INNER_LIPS]).swapaxes(0, 1)
 
 
 @cache
@@ -60,7 +61,7 @@ def eyes_to_chin(landmarks: Array) -> float:
 
 def openings(landmarks: Array) -> tuple[float, float]:
     """Of the narrower eye and of the lips, over T."""
-    upper, lower = landmarks[np.array([*EYELIDS, INNER_LIPS]).swapaxes(0, 1), :2]
+    upper, lower = landmarks[OPENINGS, :2]
     left, right, lips = (np.linalg.norm(upper - lower, axis=2).max(axis=1) / eyes_to_chin(landmarks)).tolist()
     return min(left, right), lips
 

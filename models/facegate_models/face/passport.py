@@ -100,12 +100,18 @@ class BestFrames:
         self._openings: list[float] = []
         self.unfit: Counter[Unfit] = Counter()
 
-    def add(self, tracked: TrackedFrame) -> None:
-        if tracked.face.fresh and tracked.confirmed:
-            self._openings.append(tracked.quality.eyes_open)
-            self.unfit.update(unfit := unfitness(tracked))
-            place = not tracked.has_depth, bool(unfit), tracked.quality.rank
-            self._kept = sorted([*self._kept, (place, tracked)], key=lambda kept: kept[0])[:FRAMES_KEPT]
+    def add(self, tracked: TrackedFrame) -> bool:
+        """Whether it may have changed the choice."""
+        if not (tracked.face.fresh and tracked.confirmed):
+            return False
+        self._openings.append(tracked.quality.eyes_open)
+        lacks_depth, rank = not tracked.has_depth, tracked.quality.rank
+        if len(self._kept) == FRAMES_KEPT and (lacks_depth, False, rank) >= self._kept[-1][0]:
+            return False
+        self.unfit.update(unfit := unfitness(tracked))
+        self._kept.append(((lacks_depth, bool(unfit), rank), tracked))
+        self._kept = sorted(self._kept, key=lambda kept: kept[0])[:FRAMES_KEPT]
+        return True
 
     @property
     def frames(self) -> list[TrackedFrame]:

@@ -71,6 +71,7 @@ class Limits:
     mouth_gap: float = math.inf
 
 
+OPEN_EYES = 0.085  # wider is a stare, and no better
 CLOSED_LIPS = 0.08  # the mesh reads up to 0.07 between full lips that are closed
 USABLE = Limits()
 CALM = Limits(eye_px=40, yaw_deg=25, pitch_deg=25, grey=(35, 220), sharpness=0.13, mouth_gap=CLOSED_LIPS)
@@ -103,7 +104,7 @@ class Quality:
     def rank(self) -> float:
         """Orders one person's frames, the best lowest. Lips 2 mm apart weigh as much as a turn of 10 degrees."""
         turn_deg = abs(self.yaw_deg) + abs(self.pitch_deg) / 2 + abs(self.roll_deg) / 4
-        seen = self.eyes_open**2 * self.sharpness * self.eye_px
+        seen = min(self.eyes_open, OPEN_EYES) ** 2 * self.sharpness * self.eye_px
         return turn_deg / 10 + self.mouth_gap / 0.017 - 2 * math.log(seen + 1e-12)
 
     def faces(self, limits: Limits) -> bool:
@@ -121,8 +122,8 @@ class Quality:
 def has_colour(color: Array) -> bool:
     """False for a grey or an evenly tinted picture, whose colours all lie on one line."""
     step = max(min(color.shape[:2]) // 24, 1)
-    variances = np.linalg.eigvalsh(np.cov(color[::step, ::step].reshape(-1, 3).T))
-    return bool(variances[1] > MIN_HUE_SPREAD**2)
+    _, _, variances = cv2.PCACompute2(color[::step, ::step].reshape(-1, 3).astype(np.float32), np.empty(0))
+    return bool(variances[1, 0] > MIN_HUE_SPREAD**2)
 
 
 def is_noisy(frame: Frame, face: Face) -> bool:
@@ -171,14 +172,16 @@ class Flicker:
     """Lamps that beat with the shutter make the face, or bands across it, jump in brightness from frame to frame."""
 
     def __init__(self) -> None:
-        self._levels: deque[Array] = deque(maxlen=3)
+        self._levels: deque[list[float]] = deque(maxlen=3)
         self._jumps: deque[bool] = deque(maxlen=FLICKER_FRAMES)
 
     def update(self, face: Face) -> bool:
         """It reads each frame against its two neighbours, since a turning head changes its brightness steadily."""
         bands = cv2.resize(face.thumbnail[INNER_FACE], (1, 4), interpolation=cv2.INTER_AREA)
-        self._levels.append(np.log(bands[:, 0].sum(axis=1) + 24.0))
+        self._levels.append([math.log(sum(band) + 24) for band in bands[:, 0].tolist()])
         if len(self._levels) == 3:
-            before, level, after = self._levels
-            self._jumps.append(bool(np.sort(np.abs(level - (before + after) / 2))[1] > MAX_FLICKER))
+            jumps = sorted(
+                abs(level - (before + after) / 2) for before, level, after in zip(*self._levels, strict=True)
+            )
+            self._jumps.append(jumps[1] > MAX_FLICKER)
         return sum(self._jumps) > FLICKER_FRAMES / 2
