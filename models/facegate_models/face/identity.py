@@ -155,7 +155,7 @@ class Identity:
         time_s, usable = tracked.frame.time_s, set(tracked.flaws) <= {Flaw.NO_DEPTH, Flaw.SECOND_FACE}
         elapsed_s, self._time_s = min(max(time_s - self._time_s, 0), MAX_GAP_S), time_s
         if tracked.face.after_break and claim is Claim.PERSON and not self._claimed(claim):
-            self._forget()
+            self._forget()  # it may have been a passer-by
             self._end_look()
         self.track, self.counted = self.track or next(self._numbers), []
         seen, parted_by = self._steadiness.see(tracked, usable=usable)
