@@ -29,6 +29,11 @@ class Step:
     progress: float | None = None
     """The share of the time to the deadline that has gone, while someone is being prompted."""
 
+    @property
+    def instructs(self) -> bool:
+        """Whether its guidance asks something of a traveller."""
+        return self.guidance not in (Guidance.IDLE, Guidance.DONE)
+
 
 class Gate:
     """Free-running, each person gets a transaction and one verdict. Otherwise each `begin` does."""

@@ -26,9 +26,8 @@ MIN_EYE_PX = quality.CALM.eye_px + 5  # some faces are smaller than the technici
 MAX_FACE_HEIGHT = 0.75  # of the picture
 MAX_ANGLE_DEG = 20.0
 MIN_FACE_FILL = 0.85
-MIN_GREY, MAX_GREY = (
-    quality.CALM.grey
-)  # inside the gate's own limits, to leave room for other skin than the technician's
+# Inside the gate's own limits, to leave room for other skin than the technician's.
+MIN_GREY, MAX_GREY = quality.CALM.grey
 MAX_SIDE_STOPS = 1.0  # in the camera's grey levels: about four times the light
 USUAL_MARK_M = 0.6
 FACE_BEYOND_NEAREST_M = 0.02  # the nose is nearer than the face

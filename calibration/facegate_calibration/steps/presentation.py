@@ -50,7 +50,7 @@ def present(feed: StepFeed, bundle: Bundle, policy: Policy) -> Verdict | None:
         for frame in frames:
             step = gate.step(frame)
             feed.meter_on(step.track, step.tracked)
-            if feed.live and step.guidance not in (shown, Guidance.IDLE, Guidance.DONE):
+            if feed.live and step.instructs and step.guidance != shown:
                 tqdm.write(f"  {(shown := step.guidance).replace('_', ' ').capitalize()}", file=sys.stderr)
             if step.verdict is None:
                 continue

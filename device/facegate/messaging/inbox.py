@@ -157,15 +157,20 @@ class CommandInbox:
     def _cancel(self, transaction: str) -> None:
         """It is remembered, since its start may be yet to come."""
         with self._lock:
-            _remember(self._cancelled, transaction, {self.current, self._last_taken, *self._waiting_names})
+            _remember(self._cancelled, transaction, self._live_names)
 
     @property
     def _waiting_names(self) -> set[str]:
         return {request.start.transaction for request in self._waiting}
 
+    @property
+    def _live_names(self) -> set[str | None]:
+        """Of the transactions that have begun, or are about to."""
+        return {self.current, self._last_taken, *self._waiting_names}
+
     def _follow_up(self, command: FollowUp) -> None:
         with self._lock:
-            if command.transaction in {self.current, self._last_taken, *self._waiting_names}:
+            if command.transaction in self._live_names:
                 self._follow_ups.append(command)
             else:
                 self.refuse_stray(command)

@@ -7,7 +7,7 @@ import time
 
 from facegate.config import Config
 from facegate.decision.setup import GateSetup
-from facegate.decision.verdict import Fault, Guidance, Provenance, Reason
+from facegate.decision.verdict import Fault, Provenance, Reason
 from facegate.gate import Gate, Step
 from facegate.messaging.gate_client import GateClient
 from facegate.record.alerts import AlertKind
@@ -162,10 +162,9 @@ class Service:
             self._decision_log.alert(AlertKind.CALIBRATION_DRIFT, f"{drift.kind}: {drift.message}")
 
     def _guide(self, step: Step) -> None:
-        prompting = step.guidance not in (Guidance.IDLE, Guidance.DONE)
         self._publisher.guide(prompt_for(step, self.gate.nearest_m))
-        self._feed.hold(prompting and step.track is not None, step.tracked.face.box if step.tracked else None)
-        self._feed.rest(step.track is None and not (prompting or self._faults.needs_full_rate))
+        self._feed.hold(step.instructs and step.track is not None, step.tracked.face.box if step.tracked else None)
+        self._feed.rest(step.track is None and not (step.instructs or self._faults.needs_full_rate))
 
     def _fail(self, fault: Fault, cause: str) -> None:
         self._transactions.withdraw(fault)  # before anything waits for the disk

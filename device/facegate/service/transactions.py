@@ -169,7 +169,7 @@ class Transactions:
         self.publish()
         if transaction and face:
             self._publisher.enrol(transaction, face)
-        if step.guidance not in (Guidance.IDLE, Guidance.DONE) and step.track not in (None, self._track):
+        if step.instructs and step.track not in (None, self._track):
             self._tries += 1
         self._track = step.track
 
